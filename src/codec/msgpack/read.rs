@@ -1,0 +1,277 @@
+use std::cmp::Ordering;
+
+use rmp::Marker;
+
+use super::{REFINED, refinement};
+use crate::codec::json;
+use crate::error::MAX_DEPTH;
+use crate::value::{Dynamic, Map, Number, ObjectType, Refinements};
+use crate::{Error, ErrorKind, Result, Schema, State, Type, Value};
+
+/// A header's length is believed only this far before its items have been seen.
+const MAX_RESERVED: usize = 1024;
+
+/// Reads a state.
+///
+/// # Errors
+///
+/// If the bytes are malformed, cut short or nested too deep, a value has the wrong type, or an
+/// object does not have exactly the schema's attributes.
+pub fn decode(schema: &Schema, bytes: &[u8]) -> Result<State> {
+    let mut reader = Reader { rest: bytes, depth: 0 };
+    let value = reader.value(schema.ty())?;
+    if !reader.rest.is_empty() {
+        return Err(malformed("bytes follow the value"));
+    }
+    Ok(State::trusted(schema, value))
+}
+
+/// The start of a value: all of it, except for an array's or map's items.
+enum Token<'a> {
+    Nil,
+    Bool(bool),
+    Number(Number),
+    /// A string or binary, which Terraform does not tell apart.
+    Bytes(&'a [u8]),
+    Array(usize),
+    Map(usize),
+    Extension(i8, &'a [u8]),
+}
+
+struct Reader<'a> {
+    rest: &'a [u8],
+    depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    #[inline(always)]
+    fn value(&mut self, ty: &Type) -> Result<Value> {
+        if let [0xc0, rest @ ..] = self.rest {
+            self.rest = rest;
+            return Ok(Value::Null);
+        }
+        match ty {
+            Type::String if let Some(bytes) = self.short_string() => utf8(bytes).map(Value::from),
+            _ => self.any_value(ty),
+        }
+    }
+
+    /// Most of a state is names and short strings, so they skip [`token`](Self::token).
+    #[inline(always)]
+    fn short_string(&mut self) -> Option<&'a [u8]> {
+        let [marker @ 0xa0..=0xbf, rest @ ..] = self.rest else { return None };
+        let bytes;
+        (bytes, self.rest) = rest.split_at_checked(usize::from(marker & 0x1f))?;
+        Some(bytes)
+    }
+
+    fn any_value(&mut self, ty: &Type) -> Result<Value> {
+        let token = self.token()?;
+        if self.depth == MAX_DEPTH {
+            return Err(Error::too_deep());
+        }
+        self.depth += 1;
+        let value = match (token, ty) {
+            (Token::Nil, _) => Ok(Value::Null),
+            (Token::Bool(flag), Type::Bool) => Ok(flag.into()),
+            (Token::Number(number), Type::Number) => Ok(number.into()),
+            (Token::Bytes(bytes), Type::String | Type::Number) => ty.parse_primitive(utf8(bytes)?),
+            (Token::Array(length), Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {
+                self.items(ty, length)
+            }
+            (Token::Array(2), Type::Dynamic) => self.dynamic(),
+            (Token::Map(length), Type::Map(item)) => self.map(item, length),
+            (Token::Map(length), Type::Object(object)) => self.object(object, length),
+            (Token::Extension(REFINED, body), _) => {
+                Reader { rest: body, depth: self.depth }.refined()
+            }
+            (Token::Extension(..), _) => Ok(Value::UNKNOWN),
+            _ => Err(Error::new(ErrorKind::Type, format!("expected {}", ty.describe()))),
+        };
+        self.depth -= 1;
+        value
+    }
+
+    fn items(&mut self, ty: &Type, length: usize) -> Result<Value> {
+        ty.check_length(length)?;
+        let mut items = Vec::with_capacity(length.min(MAX_RESERVED));
+        for i in 0..length {
+            items.push(
+                self.value(ty.item(i).unwrap_or(&Type::Dynamic))
+                    .map_err(|error| error.within(i))?,
+            );
+        }
+        Ok(ty.sequence(items))
+    }
+
+    fn map(&mut self, ty: &Type, length: usize) -> Result<Value> {
+        let mut entries = Vec::with_capacity(length.min(MAX_RESERVED));
+        for _ in 0..length {
+            let key = utf8(self.bytes()?)?;
+            entries.push((key.into(), self.value(ty).map_err(|error| error.within(key))?));
+        }
+        Map::from_distinct(entries).map(Value::Map)
+    }
+
+    fn object(&mut self, ty: &ObjectType, length: usize) -> Result<Value> {
+        let mut values = Vec::with_capacity(ty.types().len());
+        let mut unordered = Vec::new();
+        for _ in 0..length {
+            let name = self.bytes()?;
+            let Some(index) = ty.position_from(values.len(), name) else {
+                return Err(ObjectType::extra_attribute(utf8(name)?));
+            };
+            let value = self
+                .value(&ty.types()[index])
+                .map_err(|error| error.within(ty.names()[index].as_str()))?;
+            if index == values.len() { values.push(value) } else { unordered.push((index, value)) }
+        }
+        unordered.sort_by_key(|(index, _)| *index);
+        for (index, value) in unordered {
+            match index.cmp(&values.len()) {
+                Ordering::Less => return Err(Map::repeated_key(&ty.names()[index])),
+                Ordering::Equal => values.push(value),
+                Ordering::Greater => break,
+            }
+        }
+        match ty.names().get(values.len()) {
+            Some(name) => {
+                Err(Error::new(ErrorKind::Missing, "the attribute is missing")
+                    .within(name.as_str()))
+            }
+            None => Ok(ty.instantiate(values)),
+        }
+    }
+
+    fn dynamic(&mut self) -> Result<Value> {
+        let ty = Type::from_spelling(&json::decode_plain(self.bytes()?)?)?;
+        self.value(&ty).map(|value| Dynamic::wrap(ty, value))
+    }
+
+    fn refined(&mut self) -> Result<Value> {
+        let Token::Map(length) = self.token()? else {
+            return Err(malformed("refinements must be a map"));
+        };
+        let mut known = Refinements::default();
+        for _ in 0..length {
+            match self.value(&Type::Number)?.as_i64() {
+                Some(refinement::NULLNESS) => match self.value(&Type::Bool)?.as_bool() {
+                    Some(true) => return Ok(Value::Null),
+                    nullness => known.not_null = nullness.is_some(),
+                },
+                Some(refinement::PREFIX) => {
+                    known.prefix = self.value(&Type::String)?.as_str().map(str::to_owned)
+                }
+                Some(refinement::MIN) => known.min = self.bound()?,
+                Some(refinement::MAX) => known.max = self.bound()?,
+                Some(refinement::MIN_LEN) => known.min_len = self.length_bound()?,
+                Some(refinement::MAX_LEN) => known.max_len = self.length_bound()?,
+                // The protocol lets a reader ignore refinements, such as those of a later version.
+                _ => break,
+            }
+        }
+        Ok(Value::Unknown(known.into()))
+    }
+
+    fn bound(&mut self) -> Result<Option<(Number, bool)>> {
+        Ok(match self.value(&Type::Tuple([Type::Number, Type::Bool].into()))?.items() {
+            [Value::Number(limit), Value::Bool(inclusive)] => Some((limit.clone(), *inclusive)),
+            _ => None,
+        })
+    }
+
+    fn length_bound(&mut self) -> Result<Option<u64>> {
+        Ok(self.value(&Type::Number)?.as_i64().and_then(|length| length.try_into().ok()))
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self) -> Result<&'a [u8]> {
+        match self.short_string() {
+            Some(bytes) => Ok(bytes),
+            None if let Token::Bytes(bytes) = self.token()? => Ok(bytes),
+            None => Err(malformed("expected a key")),
+        }
+    }
+
+    #[inline]
+    fn token(&mut self) -> Result<Token<'a>> {
+        let int = |int: i64| Token::Number(int.into());
+        let float = |float| {
+            Number::from_f64(float)
+                .map(Token::Number)
+                .ok_or_else(|| malformed("NaN is not a number"))
+        };
+        Ok(match Marker::from_u8(self.take(1)?[0]) {
+            Marker::Null => Token::Nil,
+            Marker::True => Token::Bool(true),
+            Marker::False => Token::Bool(false),
+            Marker::FixPos(small) => int(small.into()),
+            Marker::FixNeg(small) => int(small.into()),
+            Marker::U8 => int(self.uint(1)? as i64),
+            Marker::U16 => int(self.uint(2)? as i64),
+            Marker::U32 => int(self.uint(4)? as i64),
+            Marker::U64 => Token::Number(self.uint(8)?.into()),
+            Marker::I8 => int((self.uint(1)? as i8).into()),
+            Marker::I16 => int((self.uint(2)? as i16).into()),
+            Marker::I32 => int((self.uint(4)? as i32).into()),
+            Marker::I64 => int(self.uint(8)? as i64),
+            Marker::F32 => float(f32::from_bits(self.uint(4)? as u32).into())?,
+            Marker::F64 => float(f64::from_bits(self.uint(8)?))?,
+            Marker::FixStr(length) => Token::Bytes(self.take(length.into())?),
+            Marker::Str8 | Marker::Bin8 => Token::Bytes(self.sized(1)?),
+            Marker::Str16 | Marker::Bin16 => Token::Bytes(self.sized(2)?),
+            Marker::Str32 | Marker::Bin32 => Token::Bytes(self.sized(4)?),
+            Marker::FixArray(length) => Token::Array(length.into()),
+            Marker::Array16 => Token::Array(self.length(2)?),
+            Marker::Array32 => Token::Array(self.length(4)?),
+            Marker::FixMap(length) => Token::Map(length.into()),
+            Marker::Map16 => Token::Map(self.length(2)?),
+            Marker::Map32 => Token::Map(self.length(4)?),
+            Marker::FixExt1 => self.extension(1)?,
+            Marker::FixExt2 => self.extension(2)?,
+            Marker::FixExt4 => self.extension(4)?,
+            Marker::FixExt8 => self.extension(8)?,
+            Marker::FixExt16 => self.extension(16)?,
+            Marker::Ext8 => self.length(1).and_then(|length| self.extension(length))?,
+            Marker::Ext16 => self.length(2).and_then(|length| self.extension(length))?,
+            Marker::Ext32 => self.length(4).and_then(|length| self.extension(length))?,
+            Marker::Reserved => return Err(malformed("a reserved marker")),
+        })
+    }
+
+    fn extension(&mut self, length: usize) -> Result<Token<'a>> {
+        Ok(Token::Extension(self.uint(1)? as i8, self.take(length)?))
+    }
+
+    fn sized(&mut self, width: usize) -> Result<&'a [u8]> {
+        self.length(width).and_then(|length| self.take(length))
+    }
+
+    /// Every item takes at least a byte, so no honest length exceeds what is left.
+    fn length(&mut self, width: usize) -> Result<usize> {
+        match self.uint(width)? as usize {
+            length if length <= self.rest.len() => Ok(length),
+            _ => Err(malformed("a length is greater than the bytes that are left")),
+        }
+    }
+
+    #[inline]
+    fn uint(&mut self, width: usize) -> Result<u64> {
+        Ok(self.take(width)?.iter().fold(0, |high, byte| high << 8 | u64::from(*byte)))
+    }
+
+    #[inline]
+    fn take(&mut self, length: usize) -> Result<&'a [u8]> {
+        self.rest.split_off(..length).ok_or_else(|| malformed("it is cut short"))
+    }
+}
+
+#[inline]
+fn utf8(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).map_err(|_| malformed("a string is not UTF-8"))
+}
+
+#[cold]
+fn malformed(cause: &str) -> Error {
+    Error::new(ErrorKind::Syntax, format!("invalid MessagePack: {cause}"))
+}

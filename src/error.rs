@@ -1,0 +1,127 @@
+//! The crate's one error type.
+
+use std::fmt;
+
+use crate::{Path, Step};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The deepest nesting that any reader accepts, and the most steps in a path.
+pub(crate) const MAX_DEPTH: usize = 256;
+
+/// Why an operation failed, and where.
+///
+/// Messages about a state name types and paths but never quote its values, which may be
+/// sensitive.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    origin: Option<String>,
+    path: Path,
+    message: String,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text or bytes are malformed or cut short.
+    Syntax,
+    /// A value has the wrong type or the wrong number of items.
+    Type,
+    /// A value is needed, but is not known until apply.
+    Unknown,
+    /// A number does not fit its field.
+    OutOfRange,
+    /// The schema has no attribute of that name.
+    NoSuchAttribute,
+    /// An item, key or value is absent or null.
+    Missing,
+    /// The input is well formed, but of a format or version that cannot be used here.
+    Unsupported,
+    /// The input is past a stated limit of size or nesting.
+    Limit,
+    /// Two things claim one key or address.
+    Conflict,
+}
+
+impl Error {
+    /// An error at the root, for your own converters and upgrade steps.
+    #[cold]
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let (path, message) = (Path::root(), message.into());
+        Self(Box::new(Details { kind, origin: None, path, message }))
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Where in the tree it happened. The root if it concerns the whole input.
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    /// The instance or document that it concerns, when the input holds several.
+    pub fn origin(&self) -> Option<&str> {
+        self.0.origin.as_deref()
+    }
+
+    /// The cause, without origin or path.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Puts `step` in front of the path, as the error travels up from a child.
+    #[cold]
+    pub fn within(mut self, step: impl Into<Step>) -> Self {
+        self.0.path.prepend(step.into());
+        self
+    }
+
+    pub(crate) fn at(mut self, path: Path) -> Self {
+        self.0.path = path;
+        self
+    }
+
+    /// Names the instance or document that it concerns.
+    pub fn with_origin(mut self, origin: impl fmt::Display) -> Self {
+        self.0.origin = Some(origin.to_string());
+        self
+    }
+
+    pub(crate) fn too_deep() -> Self {
+        Self::new(ErrorKind::Limit, format!("nested more than {MAX_DEPTH} levels deep"))
+    }
+
+    pub(crate) fn json(error: serde_json::Error) -> Self {
+        let what = if error.is_eof() { "the JSON is cut short" } else { "invalid JSON" };
+        Self::new(ErrorKind::Syntax, format!("{what}: {error}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(origin) = self.origin() {
+            write!(f, "{origin}: ")?;
+        }
+        if !self.path().is_root() {
+            write!(f, "{}: ", self.path())?;
+        }
+        f.write_str(self.message())
+    }
+}
+
+// `main` and `unwrap` print errors with `Debug`, so it reads like the message.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} ({:?})", self.kind())
+    }
+}
+
+impl std::error::Error for Error {}

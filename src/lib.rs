@@ -1,0 +1,22 @@
+//! Terraform state as typed attribute trees.
+
+pub mod codec;
+mod error;
+pub mod mapping;
+mod path;
+pub mod plan;
+mod report;
+pub mod schema;
+mod state;
+pub mod statefile;
+pub mod upgrade;
+pub mod value;
+
+pub use crate::error::{Error, ErrorKind, Result};
+pub use crate::path::{Path, Spelling, Step, ToPath};
+pub use crate::report::{Change, Diagnostic, Severity};
+#[doc(inline)]
+pub use crate::schema::Schema;
+pub use crate::state::{Converted, State};
+#[doc(inline)]
+pub use crate::value::{Type, Value};

@@ -1,0 +1,121 @@
+//! The checks that Terraform makes on a provider's answers.
+
+mod compatible;
+mod valid;
+
+use std::fmt;
+
+use super::same_type;
+use crate::{Path, State, Step, Value};
+
+/// One reason for Terraform to refuse a plan or a result. Sensitive values are
+/// [withheld](crate::value::Unknown::is_withheld).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Violation {
+    /// Where.
+    pub path: Path,
+    /// The rule that is broken.
+    pub rule: &'static str,
+    /// What the configuration or the plan has there.
+    pub expected: Value,
+    /// What the provider answered.
+    pub found: Value,
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.path.is_root() {
+            write!(f, "{}: ", self.path)?;
+        }
+        write!(f, "{}: expected {}, found {}", self.rule, self.expected, self.found)
+    }
+}
+
+/// What would make Terraform say "Provider produced invalid plan".
+///
+/// Assert that it is empty in your provider's tests; see [`Plan::new`](super::Plan::new).
+pub fn check_plan(prior: &State, config: &State, planned: &State) -> Vec<Violation> {
+    Checker::run(&[config, planned, prior], |checker| {
+        checker.planned_object(
+            config.schema().block(),
+            prior.value(),
+            config.value(),
+            planned.value(),
+        );
+    })
+}
+
+/// What would make Terraform say "Provider produced inconsistent result after apply".
+///
+/// ```
+/// use k8s_tfstate::{State, Value, plan::check_result, service::Shape};
+///
+/// let mut planned = State::null(Shape::Complete.schema());
+/// planned.set("metadata.labels", Value::map([("tier", "web")]))?;
+/// let mut result = planned.clone();
+/// result.set("metadata.labels.tier", "db")?;
+///
+/// assert_eq!(
+///     check_result(&planned, &result)[0].to_string(),
+///     r#"metadata[0].labels.tier: a known value changed: expected "web", found "db""#,
+/// );
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
+pub fn check_result(planned: &State, result: &State) -> Vec<Violation> {
+    Checker::run(&[planned, result], |checker| {
+        checker.compatible(&planned.value().composed(), &result.value().composed());
+        for path in result.unknown_paths() {
+            let expected = planned.value().at(path.steps()).unwrap_or(&Value::UNKNOWN);
+            checker.path = path;
+            checker.report("a value is still unknown after apply", expected, &Value::UNKNOWN);
+        }
+    })
+}
+
+/// What would make Terraform say "Provider produced inconsistent final plan", when it plans
+/// again during apply. Unlike a result, `last` may still hold unknowns.
+pub fn check_final_plan(first: &State, last: &State) -> Vec<Violation> {
+    Checker::run(&[first, last], |checker| {
+        checker.compatible(&first.value().composed(), &last.value().composed())
+    })
+}
+
+#[derive(Default)]
+struct Checker {
+    path: Path,
+    found: Vec<Violation>,
+}
+
+impl Checker {
+    fn run(states: &[&State], check: impl FnOnce(&mut Self)) -> Vec<Violation> {
+        let mut checker = Self::default();
+        if states.iter().all(|state| same_type(states[0], state).is_ok()) {
+            check(&mut checker);
+        } else {
+            checker.report("the states have different schemas", &Value::Null, &Value::Null);
+        }
+        let withhold = |violation: Violation, state: &&State| Violation {
+            expected: state.withhold(&violation.path, violation.expected),
+            found: state.withhold(&violation.path, violation.found),
+            path: state.conceal(violation.path),
+            rule: violation.rule,
+        };
+        checker.found.into_iter().map(|violation| states.iter().fold(violation, withhold)).collect()
+    }
+
+    fn report(&mut self, rule: &'static str, expected: &Value, found: &Value) {
+        self.found.push(Violation {
+            path: self.path.clone(),
+            rule,
+            expected: expected.clone(),
+            found: found.clone(),
+        });
+    }
+
+    fn within(&mut self, step: impl Into<Step>, check: impl FnOnce(&mut Self)) {
+        self.path.push(step);
+        check(self);
+        self.path.pop();
+    }
+}

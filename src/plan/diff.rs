@@ -1,0 +1,212 @@
+//! The differences between two trees.
+
+use std::{cmp::Ordering, fmt};
+
+use super::pair_by;
+use crate::schema::Place;
+use crate::{Path, Schema, State, Step, Value};
+
+/// The differences between two states. `Display` renders them like a Terraform plan.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Diff {
+    pub(super) schema: Schema,
+    pub(crate) differences: Vec<Difference>,
+}
+
+/// One value that was added, removed, changed or moved. `Display` gives it as one entry.
+///
+/// A sensitive value is [withheld](crate::value::Unknown::is_withheld) on both sides, even if
+/// only one of the states marks it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// Where the value is now or, if it was removed, where it was.
+    pub path: Path,
+    /// What it was. `None` if it was added.
+    pub before: Option<Value>,
+    /// What it is. `None` if it was removed.
+    pub after: Option<Value>,
+    /// Where it was, if this tells of a list's item changing its order. Both values are then
+    /// `None`, and changes within the item are differences of their own.
+    pub moved_from: Option<Path>,
+}
+
+impl Diff {
+    /// Whether the trees are equal.
+    pub fn is_empty(&self) -> bool {
+        self.differences.is_empty()
+    }
+
+    /// The differences, in the order of the tree.
+    pub fn differences(&self) -> &[Difference] {
+        &self.differences
+    }
+}
+
+impl fmt::Debug for Diff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.differences.fmt(f)
+    }
+}
+
+/// Compares two states. Sets compare by value, and lists by position unless the schema gives
+/// their items an [identity](crate::schema::Nested::identity), as it does for ports.
+///
+/// ```
+/// use k8s_tfstate::{State, plan::diff, service::Shape};
+///
+/// let mut before = State::null(Shape::Complete.schema());
+/// before.set("spec.type", "ClusterIP")?;
+/// let mut after = before.clone();
+/// after.set("spec.type", "NodePort")?;
+///
+/// let changes = diff(&before, &after);
+/// assert_eq!(changes.differences()[0].to_string(), r#"~ spec[0].type = "ClusterIP" -> "NodePort""#);
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
+pub fn diff(before: &State, after: &State) -> Diff {
+    let mut differ =
+        Differ { states: [before, after], paths: [Path::root(), Path::root()], found: Vec::new() };
+    differ.visit(Some(before.value()), Some(after.value()), Place::root(after.schema()));
+    Diff { schema: after.schema().clone(), differences: differ.found }
+}
+
+struct Differ<'s> {
+    states: [&'s State; 2],
+    /// Where the walk is in each tree. They part when an item has changed its index.
+    paths: [Path; 2],
+    found: Vec<Difference>,
+}
+
+impl Differ<'_> {
+    fn enter(
+        &mut self,
+        steps: [Step; 2],
+        before: Option<&Value>,
+        after: Option<&Value>,
+        parent: Place<'_>,
+    ) {
+        if before != after {
+            let place = parent.child(&steps[1]);
+            self.paths.iter_mut().zip(steps).for_each(|(path, step)| path.push(step));
+            self.visit(before, after, place);
+            self.paths.iter_mut().for_each(Path::pop);
+        }
+    }
+
+    fn visit(&mut self, before: Option<&Value>, after: Option<&Value>, place: Place<'_>) {
+        let count = self.found.len();
+        if let (Some(old), Some(new)) = (before, after)
+            && !self
+                .states
+                .iter()
+                .any(|state| self.paths.iter().any(|path| state.is_sensitive(path)))
+        {
+            match (old.concrete(), new.concrete()) {
+                (Value::Object(_), Value::Object(_))
+                | (Value::Map(_) | Value::Null, Value::Map(_) | Value::Null) => {
+                    self.entries(old, new, place);
+                }
+                (Value::Set(_) | Value::Null, Value::Set(_) | Value::Null) => {
+                    self.members(old.items(), new.items(), place)
+                }
+                (Value::List(old), Value::List(new)) | (Value::Tuple(old), Value::Tuple(new)) => {
+                    self.items(old, new, place)
+                }
+                _ => {}
+            }
+        }
+        // Nothing inside differs for primitives, for null against empty, or if only types do.
+        if self.found.len() == count && before != after {
+            let path = self.paths[usize::from(after.is_some())].clone();
+            let (before, after) =
+                (before.map(|value| self.show(value)), after.map(|value| self.show(value)));
+            self.found.push(Difference { path, before, after, moved_from: None });
+        }
+    }
+
+    fn entries(&mut self, old: &Value, new: &Value, place: Place<'_>) {
+        for (before, after) in
+            merge(old.entries(), new.entries(), |left, right| left.0.cmp(right.0))
+        {
+            let (before_value, after_value) =
+                (before.map(|entry| entry.1), after.map(|entry| entry.1));
+            if let Some((name, _)) = before.or(after).filter(|_| before_value != after_value) {
+                self.enter([name.into(), name.into()], before_value, after_value, place);
+            }
+        }
+    }
+
+    fn members(&mut self, old: &[Value], new: &[Value], place: Place<'_>) {
+        for (before, after) in
+            merge(old.iter().enumerate(), new.iter().enumerate(), |left, right| left.1.cmp(right.1))
+        {
+            if let Some((i, _)) = before.xor(after) {
+                self.enter(
+                    [Step::Member(i), Step::Member(i)],
+                    before.map(|item| item.1),
+                    after.map(|item| item.1),
+                    place,
+                );
+            }
+        }
+    }
+
+    fn items(&mut self, old: &[Value], new: &[Value], place: Place<'_>) {
+        let identity = place
+            .attribute
+            .and_then(|attribute| attribute.nested())
+            .map_or(&[][..], |nested| nested.identity);
+        let mut pairs: Vec<_> =
+            (0..new.len()).map(|i| (identity.is_empty() && i < old.len()).then_some(i)).collect();
+        for names in identity {
+            pair_by(old, new, &mut pairs, |item| {
+                names.iter().map(|name| item.field(name)).collect::<Vec<_>>()
+            });
+        }
+        let mut kept = vec![false; old.len()];
+        pairs.iter().flatten().for_each(|i| kept[*i] = true);
+        for i in (0..old.len()).filter(|i| !kept[*i]) {
+            self.enter([i.into(), i.into()], Some(&old[i]), None, place);
+        }
+        let mut furthest = 0;
+        for (j, (pair, item)) in pairs.into_iter().zip(new).enumerate() {
+            // An item that only shifted, because of another's coming or going, has not moved.
+            if let Some(i) = pair.filter(|i| *i < furthest) {
+                let (path, moved_from) = (self.paths[1].join(j), Some(self.paths[0].join(i)));
+                self.found.push(Difference { path, before: None, after: None, moved_from });
+            }
+            furthest = furthest.max(pair.unwrap_or(0));
+            self.enter(
+                [pair.unwrap_or(j).into(), j.into()],
+                pair.map(|i| &old[i]),
+                Some(item),
+                place,
+            );
+        }
+    }
+
+    fn show(&self, value: &Value) -> Value {
+        let marks =
+            self.states.iter().flat_map(|state| self.paths.iter().map(move |path| (state, path)));
+        marks.fold(value.clone(), |value, (state, path)| state.withhold(path, value))
+    }
+}
+
+/// Walks two sorted sequences together, pairing their equal items.
+fn merge<T>(
+    left: impl Iterator<Item = T>,
+    right: impl Iterator<Item = T>,
+    compare: impl Fn(&T, &T) -> Ordering,
+) -> impl Iterator<Item = (Option<T>, Option<T>)> {
+    let (mut left, mut right) = (left.peekable(), right.peekable());
+    std::iter::from_fn(move || {
+        let order = match (left.peek(), right.peek()) {
+            (Some(left), Some(right)) => compare(left, right),
+            (Some(_), None) => Ordering::Less,
+            (None, Some(_)) => Ordering::Greater,
+            (None, None) => return None,
+        };
+        Some((left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge())))
+    })
+}

@@ -1,0 +1,94 @@
+//! Planning, diffing and Terraform's consistency checks, directed by the schema alone.
+//!
+//! The rules for Services are in [`service::plan`](crate::service::plan).
+
+mod check;
+mod diff;
+mod fill;
+mod pair;
+mod render;
+
+pub use self::check::{Violation, check_final_plan, check_plan, check_result};
+pub use self::diff::{Diff, Difference, diff};
+pub(crate) use self::pair::pair_by;
+use crate::{Error, ErrorKind, Path, Result, State, ToPath};
+
+/// What a provider answers when Terraform asks for a plan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The state expected after apply.
+    pub state: State,
+    /// The attributes whose change forces replacement.
+    pub replace: Vec<Path>,
+}
+
+impl Plan {
+    /// The plan that comes closest to `predicted` while staying valid for `config`.
+    ///
+    /// `predicted` is your forecast of the object after apply: the configuration with defaults
+    /// filled in, and unknown where only the remote system can tell. Attribute by attribute:
+    ///
+    /// | Configuration | Planned |
+    /// |---|---|
+    /// | set | its value, or the prior one if that is what is predicted |
+    /// | null, computed | the predicted value; if there is none and it cannot be set, the prior one |
+    /// | null, not computed | null |
+    ///
+    /// Blocks are exactly those of the configuration. A null `config` plans a destroy.
+    ///
+    /// ```
+    /// use k8s_tfstate::plan::{Plan, check_plan};
+    /// use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+    /// use k8s_tfstate::{State, Type, Value};
+    ///
+    /// let schema = Schema::new(0, Block::new([
+    ///     Attribute::new("id", Type::String, Usage::Computed),
+    ///     Attribute::new("size", Type::Number, Usage::OptionalComputed),
+    /// ]));
+    /// let prior = State::null(&schema);
+    /// let config = State::new(&schema, Value::object([("size", Value::Null)]))?;
+    /// let predicted = State::new(&schema, Value::object([("id", Value::UNKNOWN), ("size", 10.into())]))?;
+    ///
+    /// let plan = Plan::new(&prior, &config, predicted)?;
+    /// assert_eq!(plan.state.get_i64("size")?, Some(10));
+    /// assert!(check_plan(&prior, &config, &plan.state).is_empty());
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the three states are not of one type.
+    pub fn new(prior: &State, config: &State, predicted: State) -> Result<Self> {
+        same_type(config, prior)?;
+        same_type(config, &predicted)?;
+        let mut planned = predicted.into_value();
+        fill::object(config.schema().block(), prior.value(), config.value(), &mut planned);
+        let marks = prior.sensitive_paths().iter().chain(config.sensitive_paths());
+        Ok(Self {
+            state: State::trusted(config.schema(), planned).with_marks(marks),
+            replace: Vec::new(),
+        })
+    }
+
+    /// Forces replacement if the planned value at `path` is not the prior one.
+    ///
+    /// # Errors
+    ///
+    /// If the path is not in the schema.
+    pub fn replace_if_changed(&mut self, prior: &State, path: impl ToPath) -> Result<()> {
+        let path = self.state.resolve(path)?;
+        let updates = !prior.is_null() && !self.state.is_null();
+        if updates && prior.get_strict(&path).ok() != self.state.get_strict(&path).ok() {
+            self.replace.push(path);
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn same_type(left: &State, right: &State) -> Result<()> {
+    if left.schema().has_type_of(right.schema()) {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::Type, "the states have different schemas"))
+}

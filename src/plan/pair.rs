@@ -1,0 +1,31 @@
+//! Recognising the items of a list after it has changed.
+
+use std::{collections::HashMap, hash::Hash};
+
+/// Pairs each item of `new` that has no partner yet with an item of `old` that has none either
+/// and has the same key. `pairs` holds, for each item of `new`, its partner's position.
+pub(crate) fn pair_by<'a, T, K: Eq + Hash>(
+    old: &'a [T],
+    new: &'a [T],
+    pairs: &mut [Option<usize>],
+    key: impl Fn(&'a T) -> K,
+) {
+    if !pairs.contains(&None) {
+        return;
+    }
+    let mut taken = vec![false; old.len()];
+    pairs.iter().flatten().for_each(|i| taken[*i] = true);
+    // Most items stay where they were, and those need no table.
+    for (i, (old, new)) in old.iter().zip(new).enumerate() {
+        if pairs[i].is_none() && !taken[i] && key(old) == key(new) {
+            (pairs[i], taken[i]) = (Some(i), true);
+        }
+    }
+    let mut free: HashMap<K, Vec<usize>> = HashMap::new();
+    for (i, item) in old.iter().enumerate().rev().filter(|(i, _)| !taken[*i]) {
+        free.entry(key(item)).or_default().push(i);
+    }
+    for (pair, item) in pairs.iter_mut().zip(new).filter(|(pair, _)| pair.is_none()) {
+        *pair = free.get_mut(&key(item)).and_then(Vec::pop);
+    }
+}

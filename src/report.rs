@@ -1,0 +1,82 @@
+//! What operations tell their caller besides the result.
+
+use std::fmt;
+
+use crate::Path;
+
+/// Whether a [`Diagnostic`] stops the operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    /// The request fails.
+    Error,
+    /// The request succeeds, but may not do what its author expects.
+    Warning,
+}
+
+/// One finding about a Service or a configuration.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it stops the operation.
+    pub severity: Severity,
+    /// The attribute at fault. The root if there is none.
+    pub path: Path,
+    /// What is wrong.
+    pub cause: String,
+    /// What to do about it.
+    pub fix: String,
+}
+
+impl Diagnostic {
+    /// A finding at `path`.
+    pub fn new(
+        severity: Severity,
+        path: Path,
+        cause: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self { severity, path, cause: cause.into(), fix: fix.into() }
+    }
+
+    /// Whether the severity is [`Severity::Error`].
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_error() { "error: " } else { "warning: " })?;
+        if !self.path.is_root() {
+            write!(f, "{}: ", self.path)?;
+        }
+        write!(f, "{}; {}", self.cause, self.fix)
+    }
+}
+
+/// A value that a conversion, upgrade or pruning did not leave where it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// Where the value was.
+    pub path: Path,
+    /// Where the value is now, or `None` if it is gone.
+    pub moved_to: Option<Path>,
+    /// Why.
+    pub reason: String,
+}
+
+impl Change {
+    pub(crate) fn dropped(path: Path, reason: impl Into<String>) -> Self {
+        Self { path, moved_to: None, reason: reason.into() }
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.moved_to {
+            Some(to) => write!(f, "moved {} to {to}: {}", self.path, self.reason),
+            None => write!(f, "dropped {}: {}", self.path, self.reason),
+        }
+    }
+}

@@ -1,0 +1,250 @@
+use std::borrow::Cow;
+
+use super::Block;
+use crate::value::Text;
+use crate::{Type, Value};
+
+/// One attribute or nested block of a [`Block`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attribute {
+    name: Text,
+    ty: Type,
+    nested: Option<Nested>,
+    /// Who sets it.
+    pub usage: Usage,
+    /// What it means.
+    pub description: Cow<'static, str>,
+    /// What the remote system fills in when the configuration leaves it out, in words.
+    pub default: Option<&'static str>,
+    /// Its name in the remote API, if it has one there.
+    pub api_name: Option<&'static str>,
+    /// Its value must not be shown.
+    pub sensitive: bool,
+    /// Its value is never stored.
+    pub write_only: bool,
+    /// It should no longer be used.
+    pub deprecated: bool,
+    /// The remote API takes its zero value for unset.
+    pub(crate) omit_empty: bool,
+}
+
+/// Who sets an attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    /// The configuration must.
+    Required,
+    /// The configuration may.
+    Optional,
+    /// The configuration may, or else the provider does.
+    OptionalComputed,
+    /// Only the provider.
+    Computed,
+}
+
+impl Usage {
+    /// Whether the provider may choose the value.
+    pub fn is_computed(self) -> bool {
+        matches!(self, Self::OptionalComputed | Self::Computed)
+    }
+}
+
+/// The objects that an [`Attribute`] holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Nested {
+    /// The schema of each object.
+    pub block: Block,
+    /// How the objects are collected.
+    pub nesting: Nesting,
+    /// How Terraform is told of them.
+    pub syntax: Syntax,
+    /// The fewest objects allowed.
+    pub min_items: usize,
+    /// The most objects allowed, if there is a limit.
+    pub max_items: Option<usize>,
+    /// Groups of attributes that identify an item of a list, strongest first. With none, items
+    /// are known by their position.
+    pub identity: &'static [&'static [&'static str]],
+}
+
+/// How nested objects are collected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Nesting {
+    /// One object, or null.
+    Single,
+    /// One object, never null.
+    Group,
+    /// A list of objects.
+    List,
+    /// A set of objects.
+    Set,
+    /// A map of objects.
+    Map,
+}
+
+/// How nested objects appear in the schema that Terraform sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// As a block: `port { … }`.
+    Block,
+    /// As an attribute with a `nested_type`, whose attributes have flags of their own.
+    Attributes,
+    /// As an attribute with a plain type.
+    Type,
+}
+
+impl Attribute {
+    /// An attribute of a plain type.
+    pub fn new(name: impl Into<Text>, ty: Type, usage: Usage) -> Self {
+        Self {
+            name: name.into(),
+            ty,
+            nested: None,
+            usage,
+            description: Cow::Borrowed(""),
+            default: None,
+            api_name: None,
+            sensitive: false,
+            write_only: false,
+            deprecated: false,
+            omit_empty: false,
+        }
+    }
+
+    /// An optional nested block.
+    pub fn block(name: impl Into<Text>, nesting: Nesting, block: Block) -> Self {
+        let nested = Nested {
+            block,
+            nesting,
+            syntax: Syntax::Block,
+            min_items: 0,
+            max_items: None,
+            identity: &[],
+        };
+        Self::new(name, Type::Dynamic, Usage::Optional).with_nested(nested)
+    }
+
+    /// Sets the [`description`](Self::description).
+    pub fn describe(self, description: impl Into<Cow<'static, str>>) -> Self {
+        Self { description: description.into(), ..self }
+    }
+
+    /// Changes how the nested objects are declared. Does nothing if there are none.
+    pub fn edit_nested(mut self, edit: impl FnOnce(&mut Nested)) -> Self {
+        let Some(mut nested) = self.nested.take() else { return self };
+        edit(&mut nested);
+        self.with_nested(nested)
+    }
+
+    /// The name.
+    #[inline]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The type of the value.
+    pub fn ty(&self) -> &Type {
+        &self.ty
+    }
+
+    /// The schema of the objects that it holds, if it has one for them.
+    #[inline]
+    pub fn nested(&self) -> Option<&Nested> {
+        self.nested.as_ref()
+    }
+
+    /// Whether it is written as a block.
+    #[inline]
+    pub fn is_block(&self) -> bool {
+        self.nested().is_some_and(|nested| nested.syntax == Syntax::Block)
+    }
+
+    /// Whether it is a list or set that never holds more than one object.
+    pub fn holds_one(&self) -> bool {
+        let at_most_one = self.nested().is_some_and(|nested| nested.max_items == Some(1));
+        at_most_one && matches!(self.ty, Type::List(_) | Type::Set(_))
+    }
+
+    /// A collection of what this attribute holds.
+    pub(crate) fn collected(self, nesting: Nesting) -> Self {
+        match &self.nested {
+            Some(nested) if nested.nesting == Nesting::Single => {
+                self.edit_nested(|nested| nested.nesting = nesting)
+            }
+            _ => {
+                let ty = nesting.collect(self.ty.clone());
+                self.with_type(ty)
+            }
+        }
+    }
+
+    /// The same attribute, which only the provider sets, down to its leaves.
+    pub(crate) fn into_computed(self) -> Self {
+        Self { usage: Usage::Computed, ..self }.edit_nested(|nested| {
+            (nested.syntax, nested.min_items) = (Syntax::Type, 0);
+            nested.block = nested.block.filter_map(|attribute| Some(attribute.into_computed()));
+        })
+    }
+
+    pub(super) fn with_type(self, ty: Type) -> Self {
+        Self { ty, nested: None, ..self }
+    }
+
+    fn with_nested(self, nested: Nested) -> Self {
+        let ty = nested.nesting.collect(nested.block.ty().clone());
+        // A list or map has one item type, so Terraform types such blocks value by value.
+        let open = nested.syntax == Syntax::Block
+            && matches!(ty, Type::List(_) | Type::Map(_))
+            && has_dynamic(&ty);
+        Self { ty: if open { Type::Dynamic } else { ty }, nested: Some(nested), ..self }
+    }
+
+    /// The value when nothing is configured: blocks are empty, never null.
+    pub(crate) fn unset(&self) -> Value {
+        match self.nested().filter(|nested| nested.syntax == Syntax::Block) {
+            Some(nested) if nested.nesting == Nesting::Group => nested.block.blank(),
+            Some(_) => self.ty.zero(),
+            None => Value::Null,
+        }
+    }
+
+    /// Calls `visit` on this attribute's `value`, then on every attribute in it.
+    pub(crate) fn for_each_mut(
+        &self,
+        value: &mut Value,
+        visit: &mut impl FnMut(&Self, &mut Value),
+    ) {
+        visit(self, value);
+        let Some(Nested { block, .. }) = self.nested() else { return };
+        match value {
+            Value::List(items) => items.iter_mut().for_each(|item| block.for_each_mut(item, visit)),
+            Value::Map(map) => map.iter_mut().for_each(|(_, item)| block.for_each_mut(item, visit)),
+            Value::Set(set) => {
+                let mut members = std::mem::take(set).into_vec();
+                members.iter_mut().for_each(|member| block.for_each_mut(member, visit));
+                *set = members.into();
+            }
+            single => block.for_each_mut(single, visit),
+        }
+    }
+}
+
+impl Nesting {
+    fn collect(self, item: Type) -> Type {
+        match self {
+            Self::Single | Self::Group => item,
+            Self::List => Type::list(item),
+            Self::Set => Type::set(item),
+            Self::Map => Type::map(item),
+        }
+    }
+}
+
+fn has_dynamic(ty: &Type) -> bool {
+    match ty {
+        Type::Object(object) => object.types().iter().any(has_dynamic),
+        Type::Tuple(items) => items.iter().any(has_dynamic),
+        other => *other == Type::Dynamic || other.item(0).is_some_and(has_dynamic),
+    }
+}

@@ -1,0 +1,206 @@
+//! Reading `terraform providers schema -json`.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::Deserialize;
+
+use super::{Attribute, Block, Mode, Nesting, Schema, Syntax, Usage};
+use crate::value::Text;
+use crate::{Error, ErrorKind, Result, Type};
+
+/// The schemas in the output of `terraform providers schema -json`.
+///
+/// ```
+/// use k8s_tfstate::schema::{Mode, ProviderSchemas};
+///
+/// let schemas = ProviderSchemas::parse(r#"{"format_version": "1.0", "provider_schemas": {
+///   "example.com/acme/pets": {"resource_schemas": {"pets_dog": {"version": 3, "block": {}}}}
+/// }}"#)?;
+/// let dog = schemas.get("example.com/acme/pets", Mode::Managed, "pets_dog");
+/// assert_eq!(dog.map(|schema| schema.version()), Some(3));
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct ProviderSchemas(BTreeMap<Text, [BTreeMap<Text, Schema>; 2]>);
+
+impl ProviderSchemas {
+    /// Reads the resource and data source schemas of every provider.
+    ///
+    /// # Errors
+    ///
+    /// If the text is not such output, or its format is newer than 1.x.
+    pub fn parse(json: &str) -> Result<Self> {
+        let file: File =
+            serde_json::from_str(crate::codec::json::without_bom(json)).map_err(Error::json)?;
+        let unsupported = |message| Err(Error::new(ErrorKind::Unsupported, message));
+        match file.format_version {
+            Some(version) if !version.starts_with("0.") && !version.starts_with("1.") => {
+                return unsupported(format!(
+                    "schema format {version} is newer than 1.x, the newest supported"
+                ));
+            }
+            Some(_) if file.terraform_version.is_none() || !file.provider_schemas.is_empty() => {}
+            _ => {
+                return unsupported(
+                    "this is not the output of `terraform providers schema -json`".into(),
+                );
+            }
+        }
+        let provider = |(address, provider): (Text, Provider)| {
+            Ok((
+                address,
+                [schemas(provider.resource_schemas)?, schemas(provider.data_source_schemas)?],
+            ))
+        };
+        file.provider_schemas.into_iter().map(provider).collect::<Result<_>>().map(Self)
+    }
+
+    /// The schema of a type. `provider` is a source address such as
+    /// `registry.terraform.io/hashicorp/google`.
+    ///
+    /// Terraform and OpenTofu name one provider under different hosts, and Terraform 0.12 by its
+    /// name alone, so these match too. A provider from another namespace never does.
+    pub fn get(&self, provider: &str, mode: Mode, type_name: &str) -> Option<&Schema> {
+        let same = |address: &str| {
+            address.rsplit('/').zip(provider.rsplit('/')).take(2).all(|(a, b)| a == b)
+        };
+        let similar = || self.0.iter().find(|(address, _)| same(address)).map(|(_, types)| types);
+        self.0.get(provider).or_else(similar)?[mode as usize].get(type_name)
+    }
+
+    /// The source address of the provider called `name`, if there is exactly one.
+    pub(crate) fn source_of(&self, name: &str) -> Option<&str> {
+        let mut named = self
+            .0
+            .keys()
+            .filter(|source| source.rsplit_once('/').is_some_and(|(_, last)| last == name));
+        named.next().filter(|_| named.next().is_none()).map(Text::as_str)
+    }
+
+    /// Every schema, with its provider, mode and type name.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Mode, &str, &Schema)> {
+        self.0.iter().flat_map(|(provider, modes)| {
+            [Mode::Managed, Mode::Data].into_iter().zip(modes).flat_map(move |(mode, types)| {
+                types
+                    .iter()
+                    .map(move |(name, schema)| (provider.as_str(), mode, name.as_str(), schema))
+            })
+        })
+    }
+}
+
+impl fmt::Debug for ProviderSchemas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.0.keys()).finish()
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File {
+    format_version: Option<Text>,
+    /// Only `show -json` has this, and it has a `format_version` too.
+    terraform_version: Option<Text>,
+    provider_schemas: BTreeMap<Text, Provider>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Provider {
+    resource_schemas: BTreeMap<Text, Versioned>,
+    data_source_schemas: BTreeMap<Text, Versioned>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Versioned {
+    version: u64,
+    block: RawBlock,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RawBlock {
+    attributes: BTreeMap<Text, RawAttribute>,
+    block_types: BTreeMap<Text, RawNested>,
+    description: String,
+    deprecated: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RawAttribute {
+    #[serde(rename = "type")]
+    ty: Option<Type>,
+    nested_type: Option<Box<RawNested>>,
+    description: String,
+    required: bool,
+    optional: bool,
+    computed: bool,
+    sensitive: bool,
+    write_only: bool,
+    deprecated: bool,
+}
+
+/// A block type, which has `block`, or a nested type, which has `attributes`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RawNested {
+    nesting_mode: Option<Nesting>,
+    block: RawBlock,
+    attributes: BTreeMap<Text, RawAttribute>,
+    min_items: usize,
+    max_items: usize,
+}
+
+fn schemas(types: BTreeMap<Text, Versioned>) -> Result<BTreeMap<Text, Schema>> {
+    let schema =
+        |(name, raw): (Text, Versioned)| match block(raw.block.attributes, raw.block.block_types) {
+            Ok(block) => Ok((name, Schema::new(raw.version, block))),
+            Err(error) => Err(error.with_origin(name)),
+        };
+    types.into_iter().map(schema).collect()
+}
+
+fn block(
+    attributes: BTreeMap<Text, RawAttribute>,
+    blocks: BTreeMap<Text, RawNested>,
+) -> Result<Block> {
+    let attributes = attributes.into_iter().map(|(name, raw)| attribute(&name, raw));
+    let blocks = blocks.into_iter().map(|(name, raw)| nested(&name, raw, Syntax::Block));
+    attributes.chain(blocks).collect::<Result<Vec<_>>>().map(Block::new)
+}
+
+fn attribute(name: &str, raw: RawAttribute) -> Result<Attribute> {
+    let mut attribute = match (raw.nested_type, raw.ty) {
+        (Some(raw), _) => nested(name, *raw, Syntax::Attributes)?,
+        (None, Some(ty)) => Attribute::new(name, ty, Usage::Optional),
+        (None, None) => {
+            return Err(Error::new(ErrorKind::Missing, "the attribute has no type").within(name));
+        }
+    };
+    attribute.usage = match (raw.required, raw.optional, raw.computed) {
+        (true, ..) => Usage::Required,
+        (_, true, true) => Usage::OptionalComputed,
+        (_, false, true) => Usage::Computed,
+        (.., false) => Usage::Optional,
+    };
+    (attribute.sensitive, attribute.write_only, attribute.deprecated) =
+        (raw.sensitive, raw.write_only, raw.deprecated);
+    Ok(attribute.describe(raw.description))
+}
+
+fn nested(name: &str, raw: RawNested, syntax: Syntax) -> Result<Attribute> {
+    let nesting = raw
+        .nesting_mode
+        .ok_or_else(|| Error::new(ErrorKind::Missing, "no nesting_mode").within(name))?;
+    let attributes = if syntax == Syntax::Block { raw.block.attributes } else { raw.attributes };
+    let block = block(attributes, raw.block.block_types).map_err(|error| error.within(name))?;
+    let mut attribute = Attribute::block(name, nesting, block).edit_nested(|nested| {
+        (nested.syntax, nested.min_items) = (syntax, raw.min_items);
+        nested.max_items = (raw.max_items > 0).then_some(raw.max_items);
+    });
+    attribute.usage = if raw.min_items > 0 { Usage::Required } else { Usage::Optional };
+    attribute.deprecated = raw.block.deprecated;
+    Ok(attribute.describe(raw.block.description))
+}

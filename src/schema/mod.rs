@@ -1,0 +1,143 @@
+//! Schemas: what a resource's tree holds, and who sets each part.
+
+mod attribute;
+mod load;
+mod place;
+mod prune;
+
+use std::sync::Arc;
+
+pub use self::attribute::{Attribute, Nested, Nesting, Syntax, Usage};
+pub use self::load::ProviderSchemas;
+pub(crate) use self::place::Place;
+pub use self::prune::Removed;
+use crate::value::ObjectType;
+use crate::{Type, Value};
+
+/// Whether a type is a resource or a data source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Mode {
+    /// A `resource` block.
+    Managed,
+    /// A `data` block.
+    Data,
+}
+
+/// The schema of one resource type at one version. Cloning it is cheap.
+///
+/// ```
+/// use k8s_tfstate::schema::{Attribute, Block, Nesting, Schema, Usage};
+/// use k8s_tfstate::Type;
+///
+/// let rule = Block::new([Attribute::new("port", Type::Number, Usage::Required)]);
+/// let schema = Schema::new(1, Block::new([Attribute::block("rule", Nesting::List, rule)]));
+/// assert_eq!(schema.ty().to_string(), "object({rule = list(object({port = number}))})");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Schema(Arc<Definition>);
+
+#[derive(Debug, PartialEq, Eq)]
+struct Definition {
+    version: u64,
+    block: Block,
+    removed: Vec<Removed>,
+}
+
+impl Schema {
+    /// A schema with `block` at its root.
+    pub fn new(version: u64, block: Block) -> Self {
+        Self(Arc::new(Definition { version, block, removed: Vec::new() }))
+    }
+
+    /// The version that state written with this schema records.
+    pub fn version(&self) -> u64 {
+        self.0.version
+    }
+
+    /// The root block.
+    pub fn block(&self) -> &Block {
+        &self.0.block
+    }
+
+    /// The type of the whole tree.
+    pub fn ty(&self) -> &Type {
+        self.block().ty()
+    }
+
+    #[inline]
+    pub(crate) fn has_type_of(&self, other: &Self) -> bool {
+        self.is(other) || self.ty() == other.ty()
+    }
+
+    /// Whether the two are clones of one schema.
+    #[inline]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// A group of attributes and nested blocks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    attributes: Arc<[Attribute]>,
+    ty: Type,
+}
+
+impl Block {
+    /// A block of `attributes`. The first of a repeated name wins.
+    pub fn new(attributes: impl IntoIterator<Item = Attribute>) -> Self {
+        let mut attributes = Vec::from_iter(attributes);
+        attributes.sort_by(|left, right| left.name().cmp(right.name()));
+        attributes.dedup_by(|later, earlier| later.name() == earlier.name());
+        let ty = Type::object(
+            attributes.iter().map(|attribute| (attribute.name(), attribute.ty().clone())),
+        );
+        Self { attributes: attributes.into(), ty }
+    }
+
+    /// The attributes and nested blocks, sorted by name.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
+    }
+
+    /// The attribute or nested block called `name`.
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.get(self.object_type().position(name)?)
+    }
+
+    /// The type of one instance of the block, which is an object.
+    pub fn ty(&self) -> &Type {
+        &self.ty
+    }
+
+    #[inline]
+    pub(crate) fn object_type(&self) -> &ObjectType {
+        match &self.ty {
+            Type::Object(object) => object,
+            _ => unreachable!("`Block::new` makes an object type"),
+        }
+    }
+
+    /// A block of what `edit` makes of each attribute.
+    pub(crate) fn filter_map(&self, edit: impl FnMut(Attribute) -> Option<Attribute>) -> Self {
+        Self::new(self.attributes.iter().cloned().filter_map(edit))
+    }
+
+    /// An instance with nothing set.
+    pub(crate) fn blank(&self) -> Value {
+        self.object_type().instantiate(self.attributes.iter().map(Attribute::unset).collect())
+    }
+
+    /// Calls `visit` on every attribute of `instance` at every depth, parents first.
+    pub(crate) fn for_each_mut(
+        &self,
+        instance: &mut Value,
+        visit: &mut impl FnMut(&Attribute, &mut Value),
+    ) {
+        let Value::Object(object) = instance else { return };
+        debug_assert!(self.object_type().names_match(object));
+        for (attribute, value) in self.attributes.iter().zip(object.values_mut()) {
+            attribute.for_each_mut(value, visit);
+        }
+    }
+}

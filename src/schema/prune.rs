@@ -1,0 +1,202 @@
+//! Removing from a tree what its schema no longer has.
+
+use std::sync::Arc;
+
+use super::{Block, Definition, Schema};
+use crate::path::path;
+use crate::value::{Map, ObjectType};
+use crate::{Change, Path, Step, Type, Value};
+
+/// An attribute that a schema once had. See [`Schema::with_removed`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Removed {
+    path: Path,
+    message: String,
+    replacement: Option<Path>,
+}
+
+impl Removed {
+    /// The attribute at `path`, in every item of each collection on the way. Indexes may be left
+    /// out; for a map's key write `[*]`.
+    pub fn new(path: Path, message: impl Into<String>) -> Self {
+        Self { path, message: message.into(), replacement: None }
+    }
+
+    /// Names what to use instead, for reports and lookup errors. The value is not moved.
+    pub fn replaced_by(self, replacement: Path) -> Self {
+        Self { replacement: Some(replacement), ..self }
+    }
+
+    /// The message, and where to find what lay `below` the attribute.
+    pub(crate) fn explain(&self, below: &[Step]) -> String {
+        match &self.replacement {
+            Some(replacement) => format!("{}; use `{}`", self.message, replacement.concat(below)),
+            None => self.message.clone(),
+        }
+    }
+}
+
+impl Schema {
+    /// This schema without an attribute, whether or not it still lists it. The attribute is
+    /// then pruned with the given message, and looking it up explains what became of it.
+    ///
+    /// ```
+    /// use k8s_tfstate::schema::{Attribute, Block, Removed, Schema, Usage};
+    /// use k8s_tfstate::{Type, Value};
+    ///
+    /// let flag = |name| Attribute::new(name, Type::Bool, Usage::Optional);
+    /// let schema = Schema::new(0, Block::new([flag("legacy"), flag("fast")]))
+    ///     .with_removed(Removed::new("legacy".parse()?, "it is always on"));
+    ///
+    /// let mut tree = Value::object([("legacy", false), ("fast", true)]);
+    /// let pruned = schema.prune(&mut tree);
+    /// assert_eq!(tree, Value::object([("fast", true)]));
+    /// assert_eq!(pruned[0].to_string(), "dropped legacy: it is always on");
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
+    pub fn with_removed(&self, removed: Removed) -> Self {
+        let block =
+            block_without(self.block(), &self.attribute_names(&removed.path).collect::<Vec<_>>());
+        // Trees of this schema are quickest to read while they share its block's names.
+        let block = if block == *self.block() { self.block().clone() } else { block };
+        let removed = self.0.removed.iter().cloned().chain([removed]).collect();
+        Self(Arc::new(Definition { version: self.version(), block, removed }))
+    }
+
+    /// Removes, at every depth, each attribute that this schema does not have, and reports it.
+    /// Nothing else changes: [`State::new`](crate::State::new) converts types and fills gaps.
+    pub fn prune(&self, tree: &mut Value) -> Vec<Change> {
+        self.prune_values(tree).into_iter().map(|(path, _)| self.pruned(path)).collect()
+    }
+
+    /// Like [`prune`](Self::prune), but returns what was removed.
+    pub(crate) fn prune_values(&self, tree: &mut Value) -> Pruned {
+        let mut pruned = Vec::new();
+        prune(tree, self.ty(), &mut pruned);
+        pruned
+    }
+
+    /// The report for having pruned `path`.
+    pub(crate) fn pruned(&self, path: Path) -> Change {
+        let reason = self.removal(&path).map(|removed| removed.explain(&[]));
+        Change::dropped(path, reason.unwrap_or_else(|| "the schema has no place for it".into()))
+    }
+
+    /// The declaration that covers `path`, if any.
+    pub(crate) fn removal(&self, path: &Path) -> Option<&Removed> {
+        self.0
+            .removed
+            .iter()
+            .find(|removed| self.attribute_names(&removed.path).eq(self.attribute_names(path)))
+    }
+
+    /// The names in `path` that are not keys of a map.
+    fn attribute_names<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a str> {
+        let mut ty = self.ty();
+        path.steps().iter().filter_map(move |step| {
+            while let Type::List(item) | Type::Set(item) = ty {
+                ty = item;
+            }
+            if let Type::Map(item) = ty {
+                ty = item;
+                return None;
+            }
+            let name = step.as_name()?;
+            if let Type::Object(object) = ty {
+                ty = object.get(name).unwrap_or(&Type::Dynamic);
+            }
+            Some(name)
+        })
+    }
+}
+
+type Pruned = Vec<(Path, Value)>;
+
+fn prune(value: &mut Value, ty: &Type, pruned: &mut Pruned) {
+    match (ty, &mut *value) {
+        (Type::Object(ty), Value::Object(object)) => {
+            if !ty.names_match(object) && object.iter().any(|(name, _)| ty.get(name).is_none()) {
+                object.reshape(|map| drop_extras(map, ty, pruned));
+            }
+            object
+                .iter_mut()
+                .for_each(|(name, child)| prune_child(child, ty.get(name), name, pruned));
+        }
+        (Type::Object(ty), Value::Map(map)) => {
+            drop_extras(map, ty, pruned);
+            map.iter_mut().for_each(|(name, child)| prune_child(child, ty.get(name), name, pruned));
+        }
+        (Type::Map(item), Value::Object(object)) => {
+            object.iter_mut().for_each(|(key, child)| prune_child(child, Some(item), key, pruned));
+        }
+        (Type::Map(item), Value::Map(map)) => {
+            map.iter_mut().for_each(|(key, child)| prune_child(child, Some(item), key, pruned));
+        }
+        (Type::List(item) | Type::Set(item), Value::Object(_)) => prune(value, item, pruned),
+        (_, Value::List(items) | Value::Tuple(items)) => {
+            items
+                .iter_mut()
+                .enumerate()
+                .for_each(|(i, child)| prune_child(child, ty.item(i), i, pruned));
+        }
+        (_, Value::Set(set)) => {
+            let mut members = std::mem::take(set).into_vec();
+            for (i, member) in members.iter_mut().enumerate() {
+                prune_child(member, ty.item(i), Step::Member(i), pruned);
+            }
+            *set = members.into();
+        }
+        _ => {}
+    }
+}
+
+fn prune_child(child: &mut Value, ty: Option<&Type>, step: impl Into<Step>, pruned: &mut Pruned) {
+    let Some(ty) = ty.filter(|ty| !ty.is_primitive()) else { return };
+    let first = pruned.len();
+    prune(child, ty, pruned);
+    if pruned.len() > first {
+        let step = step.into();
+        pruned[first..].iter_mut().for_each(|(path, _)| path.prepend(step.clone()));
+    }
+}
+
+fn drop_extras(attributes: &mut Map, ty: &ObjectType, pruned: &mut Pruned) {
+    attributes.retain(|name, value| {
+        let known = ty.get(name).is_some();
+        pruned.extend((!known).then(|| (path![name], value.take())));
+        known
+    });
+}
+
+fn block_without(block: &Block, names: &[&str]) -> Block {
+    block.filter_map(|attribute| match names {
+        [name] if *name == attribute.name() => None,
+        [name, rest @ ..] if *name == attribute.name() => Some(match attribute.nested() {
+            Some(_) => {
+                attribute.edit_nested(|nested| nested.block = block_without(&nested.block, rest))
+            }
+            None => {
+                let ty = type_without(attribute.ty(), rest);
+                attribute.with_type(ty)
+            }
+        }),
+        _ => Some(attribute),
+    })
+}
+
+fn type_without(ty: &Type, names: &[&str]) -> Type {
+    match ty {
+        Type::List(item) => Type::list(type_without(item, names)),
+        Type::Set(item) => Type::set(type_without(item, names)),
+        Type::Map(item) => Type::map(type_without(item, names)),
+        Type::Tuple(items) => {
+            Type::Tuple(items.iter().map(|item| type_without(item, names)).collect())
+        }
+        Type::Object(object) => Type::object(object.iter().filter_map(|(name, ty)| match names {
+            [last] if *last == name => None,
+            [first, rest @ ..] if *first == name => Some((name, type_without(ty, rest))),
+            _ => Some((name, ty.clone())),
+        })),
+        other => other.clone(),
+    }
+}

@@ -1,0 +1,100 @@
+use std::fmt;
+
+use crate::codec::flatmap::{self, Flatmap};
+use crate::codec::json;
+use crate::value::Dynamics;
+use crate::{Converted, Path, Result, Schema, State, Value};
+
+/// An instance's attributes as Terraform stored them, not yet read with a schema.
+#[derive(Clone)]
+pub struct Stored<'a> {
+    pub(crate) version: u64,
+    pub(crate) body: Body<'a>,
+    pub(crate) sensitive: Vec<Path>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Body<'a> {
+    Json(&'a str, Dynamics),
+    Flatmap(Flatmap),
+    Tree(Value),
+}
+
+impl<'a> Stored<'a> {
+    /// Attributes in JSON, written with schema `version`.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are not UTF-8.
+    pub fn json(version: u64, json: &'a [u8]) -> Result<Self> {
+        Ok(Self {
+            version,
+            body: Body::Json(json::text(json)?, Dynamics::Wrapped),
+            sensitive: Vec::new(),
+        })
+    }
+
+    /// Attributes in a flatmap, written with schema `version`.
+    pub fn flatmap(version: u64, flatmap: Flatmap) -> Self {
+        Self { version, body: Body::Flatmap(flatmap), sensitive: Vec::new() }
+    }
+
+    /// The schema version that wrote them.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// Prunes the attributes by `schema` and conforms them to it, whatever its version.
+    ///
+    /// # Errors
+    ///
+    /// If they are malformed, or a value has the wrong type.
+    pub fn read(self, schema: &Schema) -> Result<Converted> {
+        let (state, pruned) = self.read_values(schema)?;
+        let mut changes = pruned.into_iter().map(|(path, _)| schema.pruned(path)).collect();
+        state.conceal_all(&mut changes);
+        Ok(Converted { state, changes })
+    }
+
+    /// Whether this is JSON that a provider with `schema` reads as it is.
+    pub(crate) fn is_json_of(&self, schema: &Schema) -> bool {
+        let Body::Json(text, _) = self.body else { return false };
+        let in_order = || json::encode_plain(&json::parse(text).ok()?).ok();
+        let canonical = |text: &str| json::read_canonical(text, schema.ty()).is_some();
+        canonical(text) || in_order().is_some_and(|text| canonical(&text))
+    }
+
+    /// Like [`read`](Self::read), but returns what was pruned. From a flatmap, that is unknown.
+    pub(crate) fn read_values(self, schema: &Schema) -> Result<(State, Vec<(Path, Value)>)> {
+        let mut pruned = Vec::new();
+        let mut conform = |mut tree: Value, dynamics| {
+            pruned = schema.prune_values(&mut tree);
+            schema.ty().coerce(&mut tree, dynamics).map(|()| tree)
+        };
+        let tree = match self.body {
+            Body::Json(text, dynamics) => json::read_canonical(text, schema.ty())
+                .map_or_else(|| conform(json::parse(text)?, dynamics), Ok),
+            Body::Tree(tree) => conform(tree, Dynamics::Bare),
+            Body::Flatmap(flat) => flatmap::read(&flat, schema.ty()).map(|(tree, strays)| {
+                pruned = strays.into_iter().map(|stray| (stray.path, Value::UNKNOWN)).collect();
+                tree
+            }),
+        };
+        let marked =
+            |tree| State::trusted(schema, tree).with_blocks_filled().with_marks(&self.sensitive);
+        Ok((marked(tree.map_err(|error| marked(Value::Null).conceal_error(error))?), pruned))
+    }
+}
+
+impl From<State> for Stored<'_> {
+    fn from(state: State) -> Self {
+        let (version, sensitive) = (state.schema().version(), state.sensitive_paths().to_vec());
+        Self { version, body: Body::Tree(state.into_value()), sensitive }
+    }
+}
+
+impl fmt::Debug for Stored<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stored").field("version", &self.version).finish_non_exhaustive()
+    }
+}

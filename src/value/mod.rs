@@ -1,0 +1,351 @@
+//! The attribute tree and its types.
+
+mod coerce;
+mod collections;
+pub(crate) mod display;
+mod number;
+mod object;
+pub(crate) mod serde;
+mod text;
+mod types;
+mod unknown;
+
+pub(crate) use self::coerce::Dynamics;
+pub use self::collections::{Map, Set};
+pub use self::number::Number;
+pub use self::object::Object;
+pub use self::text::Text;
+pub use self::types::{Dynamic, ObjectType, Type};
+pub use self::unknown::{Refinements, Unknown};
+use crate::{Error, ErrorKind, Path, Step};
+
+/// A node of Terraform's attribute tree.
+///
+/// Null, unknown and empty are different values, and an absent attribute is none of them. A
+/// value knows nothing of sensitivity: print the [`State`](crate::State) to have marks honoured.
+///
+/// ```
+/// use k8s_tfstate::Value;
+///
+/// assert_eq!(Value::set(["b", "a", "b"]), Value::set(["a", "b"]));
+/// assert_ne!(Value::list(["b", "a"]), Value::list(["a", "b"]));
+///
+/// let port = Value::object([("port", Value::from(80)), ("node_port", Value::UNKNOWN)]);
+/// assert_eq!(port.get("port").and_then(Value::as_i64), Some(80));
+/// assert!(!port.is_wholly_known());
+/// ```
+// The order of the variants is the order of a set's members: known, unknown, null.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    /// `true` or `false`.
+    Bool(bool),
+    /// A number of any size.
+    Number(Number),
+    /// Text.
+    String(Text),
+    /// Items of one type, in order.
+    List(Vec<Value>),
+    /// Distinct items of one type.
+    Set(Set),
+    /// Items of one type, by key.
+    Map(Map),
+    /// Attributes, each with a type of its own.
+    Object(Object),
+    /// Items in order, each with a type of its own.
+    Tuple(Vec<Value>),
+    /// A value that carries its type, where the schema leaves the type open.
+    Dynamic(Dynamic),
+    /// Not known until apply.
+    Unknown(Unknown),
+    /// Unset.
+    #[default]
+    Null,
+}
+
+impl Value {
+    /// An unknown value with no refinements.
+    pub const UNKNOWN: Self = Self::Unknown(Unknown::PLAIN);
+
+    /// A list of `items`.
+    pub fn list(items: impl IntoIterator<Item: Into<Self>>) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+
+    /// A set of `members`.
+    pub fn set(members: impl IntoIterator<Item: Into<Self>>) -> Self {
+        Self::Set(members.into_iter().map(Into::into).collect())
+    }
+
+    /// A map of `entries`. The last of a repeated key wins.
+    pub fn map(entries: impl IntoIterator<Item = (impl Into<Text>, impl Into<Self>)>) -> Self {
+        Self::Map(entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
+    }
+
+    /// An object of `attributes`. The last of a repeated name wins.
+    pub fn object(
+        attributes: impl IntoIterator<Item = (impl Into<Text>, impl Into<Self>)>,
+    ) -> Self {
+        Self::Object(
+            attributes.into_iter().map(|(name, value)| (name.into(), value.into())).collect(),
+        )
+    }
+
+    /// The value inside any [`Dynamic`] wrapper. The accessors below all look through it.
+    #[inline]
+    pub fn concrete(&self) -> &Self {
+        match self {
+            Self::Dynamic(dynamic) => dynamic.value(),
+            other => other,
+        }
+    }
+
+    /// Whether this is null.
+    #[inline]
+    pub fn is_null(&self) -> bool {
+        matches!(self.concrete(), Self::Null)
+    }
+
+    /// Whether this value itself is unknown.
+    #[inline]
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.concrete(), Self::Unknown(_))
+    }
+
+    /// Whether neither this value nor anything in it is unknown.
+    pub fn is_wholly_known(&self) -> bool {
+        match self.concrete() {
+            Self::Unknown(_) => false,
+            Self::Map(map) => map.iter().all(|(_, value)| value.is_wholly_known()),
+            Self::Object(object) => object.values().iter().all(Self::is_wholly_known),
+            other => other.as_slice().is_none_or(|items| items.iter().all(Self::is_wholly_known)),
+        }
+    }
+
+    /// Whether this is `""`, `0`, `false` or a collection with nothing in it.
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        match self.concrete() {
+            Self::Bool(flag) => !flag,
+            Self::Number(number) => number.as_i64() == Some(0),
+            Self::String(text) => text.is_empty(),
+            Self::Map(map) => map.is_empty(),
+            other => other.as_slice().is_some_and(<[_]>::is_empty),
+        }
+    }
+
+    /// The flag, if this is a bool.
+    #[inline]
+    pub fn as_bool(&self) -> Option<bool> {
+        match self.concrete() {
+            Self::Bool(flag) => Some(*flag),
+            _ => None,
+        }
+    }
+
+    /// The number, if this is a whole number that fits.
+    #[inline]
+    pub fn as_i64(&self) -> Option<i64> {
+        match self.concrete() {
+            Self::Number(number) => number.as_i64(),
+            _ => None,
+        }
+    }
+
+    /// The text, if this is a string.
+    #[inline]
+    pub fn as_str(&self) -> Option<&str> {
+        match self.concrete() {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The items, if this is a list, set or tuple.
+    #[inline]
+    pub fn as_slice(&self) -> Option<&[Self]> {
+        match self.concrete() {
+            Self::List(items) | Self::Tuple(items) => Some(items),
+            Self::Set(set) => Some(set.as_slice()),
+            _ => None,
+        }
+    }
+
+    /// The attribute of an object, or the entry of a map.
+    pub fn get(&self, name: &str) -> Option<&Self> {
+        match self.concrete() {
+            Self::Object(object) => object.get(name),
+            Self::Map(map) => map.get(name),
+            _ => None,
+        }
+    }
+
+    /// Like [`get`](Self::get), for editing. Does not look into a [`Dynamic`].
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Self> {
+        match self {
+            Self::Object(object) => object.get_mut(name),
+            Self::Map(map) => map.get_mut(name),
+            _ => None,
+        }
+    }
+
+    /// The attributes of an object or the entries of a map, sorted; nothing for other values.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
+        let (object, map) = match self.concrete() {
+            Self::Object(object) => (Some(object.iter()), None),
+            Self::Map(map) => (None, Some(map.iter())),
+            _ => (None, None),
+        };
+        object.into_iter().flatten().chain(map.into_iter().flatten())
+    }
+
+    /// Moves the value out, leaving null.
+    #[inline]
+    pub fn take(&mut self) -> Self {
+        std::mem::take(self)
+    }
+
+    /// The items of a list, set or tuple; none for other values.
+    pub(crate) fn items(&self) -> &[Self] {
+        self.as_slice().unwrap_or_default()
+    }
+
+    /// Like [`get`](Self::get), with null for whatever is absent.
+    pub(crate) fn field(&self, name: &str) -> &Self {
+        self.get(name).unwrap_or(&Self::Null)
+    }
+
+    pub(crate) fn is_keyed(&self) -> bool {
+        matches!(self.concrete(), Self::Object(_) | Self::Map(_))
+    }
+
+    /// Every direct child, with the step that leads to it.
+    pub(crate) fn children(&self) -> impl Iterator<Item = (Step, &Self)> {
+        let items = self.items().iter().enumerate().map(|(i, item)| (self.item_step(i), item));
+        items.chain(self.entries().map(|(name, value)| (name.into(), value)))
+    }
+
+    pub(crate) fn item_step(&self, index: usize) -> Step {
+        if matches!(self.concrete(), Self::Set(_)) {
+            Step::Member(index)
+        } else {
+            Step::Index(index)
+        }
+    }
+
+    pub(crate) fn child(&self, step: &Step) -> Option<&Self> {
+        match step {
+            Step::Name(name) => self.get(name),
+            Step::Index(i) | Step::Member(i) => self.items().get(*i),
+            _ => None,
+        }
+    }
+
+    /// The value at exactly these steps.
+    pub(crate) fn at(&self, steps: &[Step]) -> Option<&Self> {
+        steps.iter().try_fold(self, Self::child)
+    }
+
+    /// Like [`at`](Self::at), for editing. Sets and dynamic values cannot be entered.
+    pub(crate) fn at_mut(&mut self, steps: &[Step]) -> Option<&mut Self> {
+        steps.iter().try_fold(self, |value, step| match (step, value) {
+            (Step::Name(name), value) => value.get_mut(name),
+            (Step::Index(i), Self::List(items) | Self::Tuple(items)) => items.get_mut(*i),
+            _ => None,
+        })
+    }
+
+    /// Every value that has no children, with its path, depth first.
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = (Path, &Self)> {
+        let mut stack = vec![(Path::root(), self)];
+        std::iter::from_fn(move || {
+            loop {
+                let (path, value) = stack.pop()?;
+                let first = stack.len();
+                stack.extend(value.children().map(|(step, child)| (path.join(step), child)));
+                if stack.len() == first {
+                    return Some((path, value));
+                }
+                stack[first..].reverse();
+            }
+        })
+    }
+
+    /// Equality as Terraform sees it, after it has put all text in Unicode's composed form.
+    pub(crate) fn equivalent(&self, other: &Self) -> bool {
+        self == other || self.composed() == other.composed()
+    }
+
+    /// A copy with every string and key in Unicode's composed form (NFC).
+    pub(crate) fn composed(&self) -> Self {
+        let entries = || self.entries().map(|(key, value)| (Text::composed(key), value.composed()));
+        let items = || self.items().iter().map(Self::composed);
+        match self {
+            Self::String(text) => Self::String(Text::composed(text)),
+            Self::List(_) => Self::list(items()),
+            Self::Tuple(_) => Self::Tuple(items().collect()),
+            Self::Set(_) => Self::set(items()),
+            Self::Map(_) => Self::map(entries()),
+            Self::Object(object) => Self::Object(object.map_values(Self::composed)),
+            Self::Dynamic(dynamic) => {
+                Dynamic::wrap(dynamic.ty().clone(), dynamic.value().composed())
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// What this is, for messages that must not quote it.
+    pub(crate) fn describe(&self) -> &'static str {
+        match self {
+            Self::Bool(_) => "a bool",
+            Self::Number(_) => "a number",
+            Self::String(_) => "a string",
+            Self::List(_) | Self::Tuple(_) => "a list",
+            Self::Set(_) => "a set",
+            Self::Map(_) => "a map",
+            Self::Object(_) => "an object",
+            Self::Dynamic(dynamic) => dynamic.value().describe(),
+            Self::Unknown(_) => "unknown",
+            Self::Null => "null",
+        }
+    }
+
+    /// The error for finding this value where `expected`, such as `"a string"`, is needed.
+    #[cold]
+    pub fn unexpected(&self, expected: &str) -> Error {
+        match self.concrete() {
+            Self::Unknown(_) => {
+                Error::new(ErrorKind::Unknown, "the value is not known until apply")
+            }
+            Self::Null => {
+                Error::new(ErrorKind::Missing, format!("expected {expected}, found null"))
+            }
+            other => Error::new(
+                ErrorKind::Type,
+                format!("expected {expected}, found {}", other.describe()),
+            ),
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($variant:ident: $($source:ty),+;)+) => {$($(
+        impl From<$source> for Value {
+            #[inline]
+            fn from(source: $source) -> Self {
+                Self::$variant(source.into())
+            }
+        }
+    )+)+};
+}
+
+value_from! {
+    Bool: bool;
+    Number: Number, i32, i64;
+    String: Text, &str, &String, String;
+}
+
+impl<T: Into<Self>> From<Option<T>> for Value {
+    fn from(option: Option<T>) -> Self {
+        option.map_or(Self::Null, Into::into)
+    }
+}

@@ -1,0 +1,198 @@
+use std::{cmp::Ordering, fmt, str::FromStr};
+
+use crate::{Error, ErrorKind, Result};
+
+/// The most digits on either side of the point. Every `f64` fits exactly.
+const MAX_DIGITS: i64 = 1100;
+
+/// An exact decimal number, or an infinity.
+///
+/// ```
+/// use k8s_tfstate::value::Number;
+///
+/// assert_eq!("8.0e1".parse::<Number>()?, Number::from(80));
+/// assert_eq!("1e21".parse::<Number>()?.to_string(), "1000000000000000000000");
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Number(Repr);
+
+/// Each number has exactly one representation, so that equality can be derived.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Repr {
+    Int(i64),
+    /// No exponent, no plus sign and no needless zeros.
+    Decimal(Box<str>),
+    Infinite {
+        negative: bool,
+    },
+}
+
+impl Number {
+    /// The exact value of `float`, or `None` for NaN.
+    pub fn from_f64(float: f64) -> Option<Self> {
+        if float.is_infinite() {
+            return Some(Self(Repr::Infinite { negative: float < 0.0 }));
+        }
+        format!("{float:.1074}").parse().ok()
+    }
+
+    /// The number, if it is whole and fits.
+    #[inline]
+    pub fn as_i64(&self) -> Option<i64> {
+        match self.0 {
+            Repr::Int(int) => Some(int),
+            _ => None,
+        }
+    }
+
+    /// The nearest `f64`.
+    pub fn to_f64(&self) -> f64 {
+        self.to_string().parse().unwrap_or(f64::NAN)
+    }
+
+    /// Whether this is not an infinity.
+    pub fn is_finite(&self) -> bool {
+        !matches!(self.0, Repr::Infinite { .. })
+    }
+
+    fn parse_decimal(text: &str) -> Result<Self> {
+        let invalid = || Error::new(ErrorKind::Type, "expected a number, found other text");
+        let sign = if text.starts_with('-') { "-" } else { "" };
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let padded = [whole, fraction].concat();
+        if padded.is_empty() || !padded.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(invalid());
+        }
+        let exponent: i32 = exponent.parse().map_err(|_| invalid())?;
+
+        let significant = padded.trim_start_matches('0');
+        let point = significant.len() as i64 - fraction.len() as i64 + i64::from(exponent);
+        let digits = significant.trim_end_matches('0');
+        let decimals = digits.len() as i64 - point;
+        if digits.is_empty() {
+            return Ok(Self::from(0));
+        }
+        if point.max(decimals) > MAX_DIGITS {
+            let message = format!("the number has more than {MAX_DIGITS} digits");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        let zeros = |count: i64| "0".repeat(count.unsigned_abs() as usize);
+        let text = if decimals <= 0 {
+            format!("{sign}{digits}{}", zeros(decimals))
+        } else if point <= 0 {
+            format!("{sign}0.{}{digits}", zeros(point))
+        } else {
+            let (whole, fraction) = digits.split_at(point as usize);
+            format!("{sign}{whole}.{fraction}")
+        };
+        Ok(Self(text.parse().map_or_else(|_| Repr::Decimal(text.into()), Repr::Int)))
+    }
+
+    /// Whether it is negative, and a key that orders magnitudes.
+    fn sort_key(&self) -> (bool, (usize, String)) {
+        let text = self.to_string();
+        let magnitude = text.trim_start_matches('-');
+        let whole_digits = magnitude.find('.').unwrap_or(magnitude.len());
+        let size = if self.is_finite() { whole_digits } else { usize::MAX };
+        (text.starts_with('-'), (size, magnitude.to_owned()))
+    }
+}
+
+impl FromStr for Number {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        text.parse::<i64>().map(Self::from).or_else(|_| Self::parse_decimal(text))
+    }
+}
+
+impl From<i64> for Number {
+    #[inline]
+    fn from(int: i64) -> Self {
+        Self(Repr::Int(int))
+    }
+}
+
+impl From<i32> for Number {
+    #[inline]
+    fn from(int: i32) -> Self {
+        i64::from(int).into()
+    }
+}
+
+impl From<u64> for Number {
+    #[inline]
+    fn from(int: u64) -> Self {
+        Self(int.try_into().map_or_else(|_| Repr::Decimal(int.to_string().into()), Repr::Int))
+    }
+}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if let (Repr::Int(left), Repr::Int(right)) = (&self.0, &other.0) {
+            return left.cmp(right);
+        }
+        match (self.sort_key(), other.sort_key()) {
+            ((false, left), (false, right)) => left.cmp(&right),
+            ((true, left), (true, right)) => right.cmp(&left),
+            ((left_negative, _), (right_negative, _)) => right_negative.cmp(&left_negative),
+        }
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Repr::Int(int) => write!(f, "{int}"),
+            Repr::Decimal(text) => f.write_str(text),
+            Repr::Infinite { negative } => f.write_str(if *negative { "-Inf" } else { "Inf" }),
+        }
+    }
+}
+
+impl fmt::Debug for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_become_canonical() {
+        for (text, canonical) in [
+            ("080", "80"),
+            ("+1.50", "1.5"),
+            ("-0.0", "0"),
+            (".5", "0.5"),
+            ("12e-4", "0.0012"),
+            ("-1.25E+1", "-12.5"),
+            ("9223372036854775808", "9223372036854775808"),
+        ] {
+            assert_eq!(text.parse::<Number>().unwrap().to_string(), canonical);
+        }
+        for text in ["", "-", ".", "1e", "0x10", "NaN", "1 ", "1e9999", "1e-9999", "--1"] {
+            assert!(text.parse::<Number>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn order_is_numeric() {
+        let finite = ["-1e30", "-10", "-9.5", "-0.1", "0", "0.09", "0.1", "9", "9.5", "10", "1e30"];
+        let mut numbers: Vec<Number> = finite.iter().map(|text| text.parse().unwrap()).collect();
+        numbers.insert(0, Number::from_f64(f64::NEG_INFINITY).unwrap());
+        numbers.push(Number::from_f64(f64::INFINITY).unwrap());
+        assert!(numbers.is_sorted_by(|left, right| left < right));
+    }
+}

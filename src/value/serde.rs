@@ -1,0 +1,166 @@
+//! Serde support for values and types.
+
+use std::{cell::RefCell, fmt};
+
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Map, Number, Text, Type, Value};
+
+/// Plain data for snapshots. Dynamic values lose their type, an unknown becomes the string
+/// `"(known after apply)"`, and a number with too many digits for an `f64` becomes a string of
+/// them. To store a value, use a [codec](crate::codec).
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Unknown(unknown) => serializer.serialize_str(unknown.placeholder()),
+            Self::Bool(flag) => serializer.serialize_bool(*flag),
+            Self::Number(number) => number.serialize(serializer),
+            Self::String(text) => serializer.serialize_str(text),
+            Self::List(_) | Self::Set(_) | Self::Tuple(_) => serializer.collect_seq(self.items()),
+            Self::Map(map) => serializer.collect_map(map.iter()),
+            Self::Object(object) => serializer.collect_map(object.iter()),
+            Self::Dynamic(dynamic) => dynamic.value().serialize(serializer),
+        }
+    }
+}
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.as_i64() {
+            Some(int) => serializer.serialize_i64(int),
+            None if self.to_f64().to_string() == self.to_string() => {
+                serializer.serialize_f64(self.to_f64())
+            }
+            None => serializer.collect_str(self),
+        }
+    }
+}
+
+impl Serialize for Type {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.spelling().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Type {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_spelling(&Untyped::Exact.deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}
+
+impl<'de> Deserialize<'de> for Text {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct TextVisitor;
+
+        impl Visitor<'_> for TextVisitor {
+            type Value = Text;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            #[inline]
+            fn visit_str<E>(self, text: &str) -> Result<Text, E> {
+                Ok(text.into())
+            }
+        }
+
+        deserializer.deserialize_str(TextVisitor)
+    }
+}
+
+/// Reads any data as a tree of objects and tuples.
+#[derive(Clone, Copy)]
+pub(crate) enum Untyped<'a> {
+    /// Fails on a repeated key, and on a float, whose digits may have been rounded.
+    Exact,
+    /// Accepts floats, and lets the last of a repeated key win, noting the key if a value is lost.
+    Lenient(&'a RefCell<Vec<Text>>),
+}
+
+impl<'de> DeserializeSeed<'de> for Untyped<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Untyped<'_> {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(flag.into())
+    }
+
+    fn visit_i64<E>(self, int: i64) -> Result<Value, E> {
+        Ok(int.into())
+    }
+
+    fn visit_u64<E>(self, int: u64) -> Result<Value, E> {
+        Ok(Value::Number(int.into()))
+    }
+
+    fn visit_f64<E: de::Error>(self, float: f64) -> Result<Value, E> {
+        match self {
+            Self::Exact => Err(E::custom("unexpected fraction")),
+            Self::Lenient(_) => float.to_string().parse().map(Value::Number).map_err(E::custom),
+        }
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
+        let items = std::iter::from_fn(|| seq.next_element_seed(self).transpose());
+        items.collect::<Result<_, _>>().map(Value::Tuple)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Value, A::Error> {
+        let mut entries = read_entries(map, self)?;
+        // With `arbitrary_precision` on, this is how serde_json presents a float.
+        if let [(key, Value::String(digits))] = &entries[..]
+            && key.as_str() == "$serde_json::private::Number"
+        {
+            return self.visit_f64(digits.parse().map_err(de::Error::custom)?);
+        }
+        let map = match self {
+            Self::Exact => {
+                Map::from_distinct(entries).map_err(|_| de::Error::custom("repeated key"))?
+            }
+            Self::Lenient(repeated) => {
+                entries.sort_by(|left, right| left.0.cmp(&right.0));
+                let lost = entries
+                    .windows(2)
+                    .filter(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1);
+                repeated.borrow_mut().extend(lost.map(|pair| pair[0].0.clone()));
+                entries.into_iter().collect()
+            }
+        };
+        Ok(Value::Object(map.into()))
+    }
+}
+
+/// Reads a map's entries, the values with `seed`.
+pub(crate) fn read_entries<'de, A: MapAccess<'de>, S: DeserializeSeed<'de> + Copy>(
+    mut map: A,
+    seed: S,
+) -> Result<Vec<(Text, S::Value)>, A::Error> {
+    let mut entries = Vec::new();
+    while let Some(key) = map.next_key()? {
+        entries.push((key, map.next_value_seed(seed)?));
+    }
+    Ok(entries)
+}

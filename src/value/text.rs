@@ -1,0 +1,76 @@
+use std::{borrow::Borrow, fmt, ops::Deref};
+
+use compact_str::CompactString;
+use unicode_normalization::UnicodeNormalization;
+
+/// A string that needs no allocation while it is short. Use it as a `&str`.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Text(CompactString);
+
+impl Text {
+    /// The text.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// `text` in Unicode's composed form (NFC), in which Terraform keeps all strings.
+    pub(crate) fn composed(text: &str) -> Self {
+        if text.is_ascii() { text.into() } else { Self(text.nfc().collect()) }
+    }
+
+    pub(crate) fn display(value: impl fmt::Display) -> Self {
+        Self(compact_str::format_compact!("{value}"))
+    }
+
+    pub(crate) fn concat(parts: &[&str]) -> Self {
+        Self(parts.iter().copied().collect())
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Text {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+impl From<&str> for Text {
+    #[inline]
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl From<&String> for Text {
+    #[inline]
+    fn from(text: &String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self)
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}
