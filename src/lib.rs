@@ -1,4 +1,4 @@
-//! Terraform state as typed attribute trees.
+//! Kubernetes Services as Terraform state.
 
 pub mod codec;
 mod error;
@@ -7,6 +7,7 @@ mod path;
 pub mod plan;
 mod report;
 pub mod schema;
+pub mod service;
 mod state;
 pub mod statefile;
 pub mod upgrade;

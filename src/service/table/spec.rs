@@ -1,0 +1,127 @@
+use k8s_openapi::api::core::v1::{ClientIPConfig, ServicePort, ServiceSpec, SessionAffinityConfig};
+
+use super::ZERO_OR_UNSET;
+use super::convert::TargetPort;
+use crate::mapping::{List, MapOf, Mapping, OmitEmpty, One, Optional, Scalar, SetOf, field};
+
+/// A port is known by its name or, once renamed, by its number and protocol.
+const PORT_IDENTITY: &[&[&str]] = &[&["name"], &["port", "protocol"]];
+
+pub(super) fn spec() -> Mapping<ServiceSpec> {
+    Mapping::new([
+        field!(ServiceSpec.allocate_load_balancer_node_ports, "allocate_load_balancer_node_ports", Optional(Scalar))
+            .api("allocateLoadBalancerNodePorts")
+            .default("`true` for LoadBalancer")
+            .describe("Whether a LoadBalancer Service's ports are given node ports."),
+        field!(ServiceSpec.cluster_ip, "cluster_ip", OmitEmpty(Scalar))
+            .api("clusterIP")
+            .default("allocated")
+            .describe("The address inside the cluster, or `None` for a headless Service."),
+        field!(ServiceSpec.cluster_ips, "cluster_ips", OmitEmpty(List(Scalar)))
+            .api("clusterIPs")
+            .default("allocated")
+            .describe("One address for each IP family. The first is `cluster_ip`."),
+        field!(ServiceSpec.external_ips, "external_ips", OmitEmpty(SetOf(Scalar)))
+            .api("externalIPs")
+            .usage(ZERO_OR_UNSET)
+            .describe("Addresses that you route to the nodes yourself. Deprecated from Kubernetes 1.36."),
+        field!(ServiceSpec.external_name, "external_name", OmitEmpty(Scalar))
+            .api("externalName")
+            .usage(ZERO_OR_UNSET)
+            .describe("The host name for which an ExternalName Service is an alias."),
+        field!(ServiceSpec.external_traffic_policy, "external_traffic_policy", OmitEmpty(Scalar))
+            .api("externalTrafficPolicy")
+            .default("`Cluster` if reachable from outside")
+            .describe("Whether outside traffic goes to any pod (`Cluster`) or stays on its node (`Local`)."),
+        field!(ServiceSpec.health_check_node_port, "health_check_node_port", OmitEmpty(Scalar))
+            .api("healthCheckNodePort")
+            .default("allocated for LoadBalancer with `Local`")
+            .describe("The port at which a load balancer asks each node whether it has a pod."),
+        field!(ServiceSpec.internal_traffic_policy, "internal_traffic_policy", Optional(Scalar))
+            .api("internalTrafficPolicy")
+            .default("`Cluster`, except for ExternalName")
+            .describe("Whether inside traffic goes to any pod (`Cluster`) or stays on its node (`Local`)."),
+        field!(ServiceSpec.ip_families, "ip_families", OmitEmpty(List(Scalar)))
+            .api("ipFamilies")
+            .default("the cluster's")
+            .describe("`IPv4`, `IPv6` or both, in the order of `cluster_ips`."),
+        field!(ServiceSpec.ip_family_policy, "ip_family_policy", Optional(Scalar))
+            .api("ipFamilyPolicy")
+            .default("`SingleStack`; `RequireDualStack` if headless with no selector")
+            .describe("How many IP families to use: `SingleStack`, `PreferDualStack` or `RequireDualStack`."),
+        field!(ServiceSpec.load_balancer_class, "load_balancer_class", Optional(Scalar))
+            .api("loadBalancerClass")
+            .describe("Which controller provides the load balancer, if not the cluster's usual one."),
+        field!(ServiceSpec.load_balancer_ip, "load_balancer_ip", OmitEmpty(Scalar))
+            .api("loadBalancerIP")
+            .usage(ZERO_OR_UNSET)
+            .describe("An address to ask the load balancer for. Deprecated, and ignored by some."),
+        field!(ServiceSpec.load_balancer_source_ranges, "load_balancer_source_ranges", OmitEmpty(SetOf(Scalar)))
+            .api("loadBalancerSourceRanges")
+            .usage(ZERO_OR_UNSET)
+            .describe("The CIDR ranges of the clients that the load balancer lets in."),
+        field!(ServiceSpec.ports, "port", OmitEmpty(List(port())))
+            .api("ports")
+            .block()
+            .identified_by(PORT_IDENTITY)
+            .describe("A port that the Service listens on."),
+        field!(ServiceSpec.publish_not_ready_addresses, "publish_not_ready_addresses", OmitEmpty(Scalar))
+            .api("publishNotReadyAddresses")
+            .usage(ZERO_OR_UNSET)
+            .describe("Whether pods count as endpoints before they are ready."),
+        field!(ServiceSpec.selector, "selector", OmitEmpty(MapOf(Scalar)))
+            .usage(ZERO_OR_UNSET)
+            .describe("The labels of the pods that get the traffic. Without it, you supply the endpoints."),
+        field!(ServiceSpec.session_affinity, "session_affinity", OmitEmpty(Scalar))
+            .api("sessionAffinity")
+            .default("`None`")
+            .describe("`ClientIP` to keep each client with one pod, or `None`."),
+        field!(ServiceSpec.session_affinity_config, "session_affinity_config", OmitEmpty(One(affinity())))
+            .api("sessionAffinityConfig")
+            .block()
+            .describe("Settings for `session_affinity`."),
+        field!(ServiceSpec.traffic_distribution, "traffic_distribution", Optional(Scalar))
+            .api("trafficDistribution")
+            .describe("Which pods to favour: `PreferSameZone` (once `PreferClose`) or `PreferSameNode`."),
+        field!(ServiceSpec.type_, "type", OmitEmpty(Scalar))
+            .default("`ClusterIP`")
+            .describe("How the Service is exposed: `ClusterIP`, `NodePort`, `LoadBalancer` or `ExternalName`."),
+    ])
+}
+
+fn port() -> Mapping<ServicePort> {
+    Mapping::new([
+        field!(ServicePort.app_protocol, "app_protocol", Optional(Scalar))
+            .api("appProtocol")
+            .describe(
+                "A hint of what is spoken on the port, such as `http` or `kubernetes.io/h2c`.",
+            ),
+        field!(ServicePort.name, "name", OmitEmpty(Scalar))
+            .usage(ZERO_OR_UNSET)
+            .describe("The port's name. Needed once there are several."),
+        field!(ServicePort.node_port, "node_port", OmitEmpty(Scalar))
+            .api("nodePort")
+            .default("allocated for NodePort and LoadBalancer")
+            .describe("The port opened for it on every node."),
+        field!(ServicePort.port, "port", Scalar).describe("The number that clients connect to."),
+        field!(ServicePort.protocol, "protocol", OmitEmpty(Scalar))
+            .default("`TCP`")
+            .describe("`TCP`, `UDP` or `SCTP`."),
+        field!(ServicePort.target_port, "target_port", TargetPort)
+            .api("targetPort")
+            .default("the same as `port`")
+            .describe("The number or name of the pod's port that gets the traffic."),
+    ])
+}
+
+fn affinity() -> Mapping<SessionAffinityConfig> {
+    let client_ip =
+        Mapping::new([field!(ClientIPConfig.timeout_seconds, "timeout_seconds", Optional(Scalar))
+            .api("timeoutSeconds")
+            .default("`10800`")
+            .describe("How long a client stays with its pod, from 1 to 86400 seconds.")]);
+    Mapping::new([field!(SessionAffinityConfig.client_ip, "client_ip", OmitEmpty(One(client_ip)))
+        .api("clientIP")
+        .block()
+        .describe("Settings for `ClientIP` affinity.")])
+}

@@ -1,0 +1,211 @@
+//! The upgrade chains of Services, and moves from other resource types.
+
+use std::sync::LazyLock;
+
+use super::api_path::translate_or_parent;
+use super::defaults::DEFAULT_AFFINITY_SECONDS;
+use super::shape::ingress_path;
+use super::{Shape, TYPE_NAME, dynamic, hashicorp};
+use crate::path::path;
+use crate::schema::{Attribute, Block, Usage};
+use crate::upgrade::{Migration, Stored, Upgrader};
+use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, Type, Value};
+
+pub(super) const LEGACY_TYPE_NAME: &str = "kubernetes_service";
+pub(super) const MANIFEST_TYPE_NAME: &str = "kubernetes_manifest";
+
+impl Shape {
+    /// A Service's stored attributes, of this shape's mode and of any earlier version, in this
+    /// shape. `load_balancer_ingress` is carried into `status`, `self_link` is pruned, and what
+    /// an old provider never stored is null.
+    ///
+    /// Unlike [`convert`](Self::convert), upgrading a resource to the complete shape keeps the
+    /// zero values that its configuration may spell out, so that the next plan is empty.
+    ///
+    /// ```
+    /// use k8s_tfstate::{service::Shape, upgrade::Stored};
+    ///
+    /// let old = Stored::json(0, br#"{"load_balancer_ingress": [{"ip": "192.0.2.5"}]}"#)?;
+    /// let state = Shape::Complete.upgrade(old)?.state;
+    /// assert_eq!(state.get_str("status.load_balancer.ingress[0].ip")?, Some("192.0.2.5"));
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the stored version is newer than this shape's, or a value has the wrong type.
+    pub fn upgrade(self, stored: Stored<'_>) -> Result<Converted> {
+        static CHAINS: LazyLock<[Upgrader; 4]> = LazyLock::new(|| {
+            let to_hashicorp =
+                |shape: Shape| Upgrader::new(&version_0(shape)).then(shape.schema(), carry_ingress);
+            let (resource, data) =
+                (to_hashicorp(Shape::Hashicorp), to_hashicorp(Shape::HashicorpData));
+            let complete = resource.clone().then(Shape::Complete.schema(), |migration| {
+                drop_default_affinity(migration);
+                unset_zeros(migration)
+            });
+            [complete, data.clone().then(Shape::CompleteData.schema(), unset_zeros), resource, data]
+        });
+        CHAINS[self as usize].upgrade(stored)
+    }
+}
+
+/// Everything that any provider has stored as version 0. A data source still has that version.
+fn version_0(shape: Shape) -> Schema {
+    let text = |name| Attribute::new(name, Type::String, Usage::Computed);
+    let ingress = Type::list(Type::object([("hostname", Type::String), ("ip", Type::String)]));
+    let current = shape.schema().block().attributes().iter().cloned().map(|attribute| {
+        match attribute.name() {
+            "metadata" => attribute.edit_nested(|nested| {
+                nested.block = Block::new(
+                    nested.block.attributes().iter().cloned().chain([text("self_link")]),
+                );
+            }),
+            _ => attribute,
+        }
+    });
+    Schema::new(
+        0,
+        Block::new(current.chain([Attribute::new(
+            "load_balancer_ingress",
+            ingress,
+            Usage::Computed,
+        )])),
+    )
+}
+
+fn carry_ingress(migration: &mut Migration) -> Result<()> {
+    let home = ingress_path();
+    // If there is an address in both places, the old one is pruned.
+    if migration.tree().at(home.steps()).is_some_and(|ingress| !ingress.items().is_empty()) {
+        return Ok(());
+    }
+    migration.relocate(
+        &path!["load_balancer_ingress"],
+        &home,
+        "provider 2.0 keeps it in the status",
+    )
+}
+
+fn unset_zeros(migration: &mut Migration) -> Result<()> {
+    hashicorp::clear_fillers(&mut migration.state);
+    let is_resource = migration.state.schema().is(Shape::Hashicorp.schema());
+    hashicorp::clear_zeros(&mut migration.state, |attribute| {
+        is_resource && attribute.usage != Usage::Computed
+    });
+    Ok(())
+}
+
+/// HashiCorp's provider stores this block even if it is not configured, which only its SDK may do.
+fn drop_default_affinity(migration: &mut Migration) {
+    let Some(spec) = migration.tree().field("spec").items().first() else { return };
+    let [config] = spec.field("session_affinity_config").items() else { return };
+    if let [client_ip] = config.field("client_ip").items()
+        && client_ip.field("timeout_seconds").as_i64() == Some(DEFAULT_AFFINITY_SECONDS.into())
+    {
+        migration
+            .discard(&path!["spec", 0, "session_affinity_config"], "it is the server's default");
+    }
+}
+
+/// The state of another resource type as that of a `kubernetes_service_v1`, in the complete
+/// shape: what a provider answers to a `moved` block.
+///
+/// From a `kubernetes_manifest`, only the labels and annotations of its `manifest` come along,
+/// since the next plan would otherwise delete those of controllers.
+///
+/// # Errors
+///
+/// If the type is not `kubernetes_service`, `kubernetes_service_v1` or a `kubernetes_manifest`
+/// that holds a Service. Also as [`Shape::upgrade`].
+pub fn move_state(source_type: &str, stored: Stored<'_>) -> Result<Converted> {
+    let unsupported =
+        |what| Error::new(ErrorKind::Unsupported, format!("{what} cannot be moved to {TYPE_NAME}"));
+    match source_type {
+        LEGACY_TYPE_NAME | TYPE_NAME => Shape::Complete.upgrade(stored),
+        MANIFEST_TYPE_NAME => {
+            let mut migration = Migration::new(
+                move_manifest(stored)?.ok_or_else(|| unsupported("a manifest of another kind"))?,
+            );
+            drop_default_affinity(&mut migration);
+            migration.finish(Shape::Complete.schema())
+        }
+        other => Err(unsupported(other)),
+    }
+}
+
+/// The Service that a `kubernetes_manifest` holds, if it is one.
+pub(super) fn read_manifest(stored: Stored<'_>) -> Result<Option<Converted>> {
+    service_in(&manifest_attributes(stored)?.state)
+}
+
+pub(super) fn move_manifest(stored: Stored<'_>) -> Result<Option<Converted>> {
+    let holder = manifest_attributes(stored)?;
+    let Some(Converted { mut state, mut changes }) = service_in(&holder.state)? else {
+        return Ok(None);
+    };
+    for map in ["annotations", "labels"] {
+        let (configured, path) = (
+            holder.state.value().field("manifest").field("metadata").field(map),
+            path!["metadata", 0, map],
+        );
+        let Some(Value::Map(stored)) = state.value_mut().at_mut(path.steps()) else { continue };
+        stored.retain(|key, _| {
+            let foreign = configured.get(key).is_none();
+            changes.extend(
+                foreign.then(|| Change::dropped(path.join(key), "it is not in the manifest")),
+            );
+            !foreign
+        });
+    }
+    state.conceal_all(&mut changes);
+    changes.extend(holder.changes);
+    Ok(Some(Converted { state, changes }))
+}
+
+/// `manifest` and `object`, with a change for each other attribute that is set.
+fn manifest_attributes(stored: Stored<'_>) -> Result<Converted> {
+    static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
+        Schema::new(
+            1,
+            Block::new(
+                ["manifest", "object"]
+                    .map(|name| Attribute::new(name, Type::Dynamic, Usage::Optional)),
+            ),
+        )
+    });
+    if stored.version() > SCHEMA.version() {
+        return Upgrader::new(&SCHEMA).upgrade(stored);
+    }
+    let (state, pruned) = stored.read_values(&SCHEMA)?;
+    let set = pruned.into_iter().filter(|(_, value)| !value.is_null() && !value.is_zero());
+    Ok(Converted {
+        state,
+        changes: set
+            .map(|(path, _)| Change::dropped(path, "only kubernetes_manifest has it"))
+            .collect(),
+    })
+}
+
+fn service_in(holder: &State) -> Result<Option<Converted>> {
+    // `object` is the server's view, but is null or unknown until the server has been asked.
+    let found = ["object", "manifest"]
+        .into_iter()
+        .map(|name| (name, holder.value().field(name)))
+        .find(|(_, value)| value.is_keyed());
+    let Some((name, value)) = found.filter(|(_, value)| dynamic::is_service(value)) else {
+        return Ok(None);
+    };
+    let converted =
+        dynamic::to_state(value).map_err(|error| holder.conceal_error(error.within(name)))?;
+
+    let mut marks: Vec<Path> = holder
+        .sensitive_paths()
+        .iter()
+        .map(|mark| translate_or_parent(&mark.steps().get(1..).unwrap_or_default().into()))
+        .collect();
+    if marks.iter().any(Path::is_root) {
+        marks = vec![path!["id"], path!["metadata"], path!["spec"]];
+    }
+    Ok(Some(Converted { state: converted.state.with_marks(&marks), ..converted }))
+}

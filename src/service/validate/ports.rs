@@ -1,0 +1,134 @@
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+use k8s_openapi::api::core::v1::{ServicePort, ServiceSpec};
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+
+use super::Request;
+use super::findings::{Findings, in_spec};
+use super::names::{DNS_LABEL, PORT_NAME, QUALIFIED_NAME};
+use crate::Path;
+use crate::service::spec::{SpecExt, list};
+
+const PORTS: RangeInclusive<i32> = 1..=65_535;
+
+pub(super) fn at(index: usize, name: &str) -> Path {
+    in_spec("port").join(index).join(name)
+}
+
+pub(super) fn check(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Request) {
+    let ports = spec.port_list();
+    let headless = list(&spec.cluster_ips) == ["None"];
+    if ports.is_empty()
+        && !headless
+        && !spec.is_external_name()
+        && findings.knows_spec(&["type", "cluster_ip", "cluster_ips"])
+    {
+        findings.error(
+            in_spec("port"),
+            "the Service has no port",
+            r#"add one, or make it headless with `cluster_ip = "None"`"#,
+        );
+    }
+
+    let (mut names, mut numbers) = (HashSet::new(), HashSet::new());
+    for (i, port) in ports.iter().enumerate() {
+        alone(findings, i, port);
+        match &port.name {
+            None if ports.len() > 1 => {
+                findings.error(at(i, "name"), "with several ports, each needs a name", "name it")
+            }
+            Some(name) if !names.insert(name) => {
+                findings.invalid(at(i, "name"), name, "names an earlier port too", "rename one")
+            }
+            _ => {}
+        }
+        if findings.knows_port(i, &["port", "protocol"])
+            && !numbers.insert((port.port, &port.protocol))
+        {
+            findings.error(
+                in_spec("port").join(i),
+                "an earlier port has the same number and protocol",
+                "remove or change one",
+            );
+        }
+    }
+    if findings.knows_spec(&["type"]) {
+        node_ports(findings, spec, request);
+    }
+}
+
+fn alone(findings: &mut Findings<'_>, i: usize, port: &ServicePort) {
+    number(findings, || at(i, "port"), port.port);
+    findings.one_of(|| at(i, "protocol"), port.protocol.as_deref(), &["TCP", "UDP", "SCTP"]);
+    match &port.target_port {
+        Some(IntOrString::Int(target)) if *target != port.port => {
+            number(findings, || at(i, "target_port"), *target)
+        }
+        Some(IntOrString::Int(target))
+            if !PORTS.contains(target) && findings.knows_port(i, &["port"]) =>
+        {
+            findings.error(
+                at(i, "target_port"),
+                "it is the same as `port`, so it is no port number either",
+                "correct `port`",
+            );
+        }
+        Some(IntOrString::String(name)) => {
+            findings.require(&PORT_NAME, || at(i, "target_port"), name)
+        }
+        _ => {}
+    }
+    for (form, name, value) in
+        [(&DNS_LABEL, "name", &port.name), (&QUALIFIED_NAME, "app_protocol", &port.app_protocol)]
+    {
+        value.iter().for_each(|value| findings.require(form, || at(i, name), value));
+    }
+}
+
+fn number(findings: &mut Findings<'_>, path: impl FnOnce() -> Path, number: i32) {
+    if !PORTS.contains(&number) {
+        findings.invalid(path(), number, "is not a port number", "use 1 to 65535");
+    }
+}
+
+fn node_ports(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Request) {
+    let (mut by_protocol, mut owners) = (HashSet::new(), HashMap::new());
+    let ports = spec.port_list().iter().enumerate();
+    for (i, port, node_port) in ports.filter_map(|(i, port)| Some((i, port, port.node_port?))) {
+        if spec.service_type() == "ClusterIP" {
+            findings.error(
+                at(i, "node_port"),
+                "a ClusterIP Service has no node ports",
+                "remove it, or use type NodePort",
+            );
+        }
+        if spec.has_node_ports() {
+            number(findings, || at(i, "node_port"), node_port);
+        }
+        if !findings.knows_port(i, &["port", "protocol"]) {
+            continue;
+        }
+        let repeated = !by_protocol.insert((node_port, &port.protocol));
+        // On create, only ports of one number can share a node port.
+        let claimed = *owners.entry(node_port).or_insert(port.port) != port.port;
+        if repeated || claimed && request == Request::Create && spec.has_node_ports() {
+            findings.invalid(
+                at(i, "node_port"),
+                node_port,
+                "is an earlier port's node port too",
+                "choose another",
+            );
+        }
+    }
+    if let Some(health) = spec.health_check_node_port.filter(|_| spec.needs_health_check()) {
+        number(findings, || in_spec("health_check_node_port"), health);
+        if owners.contains_key(&health) {
+            findings.error(
+                in_spec("health_check_node_port"),
+                "a port has this node port too",
+                "choose another",
+            );
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! What is accepted, but will not do what its author thinks, or not on every version.
+
+use std::net::IpAddr;
+
+use k8s_openapi::api::core::v1::ServiceSpec;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+
+use super::findings::{Findings, in_metadata, in_spec};
+use super::metadata::{TOPOLOGY_HINTS, TOPOLOGY_MODE};
+use super::ports;
+use crate::Path;
+use crate::service::ip;
+use crate::service::spec::{SpecExt, list, text};
+
+/// `spec` is as it was written, without defaults.
+pub(super) fn check(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &ServiceSpec) {
+    deprecated(findings, metadata, spec);
+    if findings.knows_spec(&["type"]) {
+        ignored(findings, spec);
+    }
+    if spec.session_affinity_config.is_some()
+        && text(&spec.session_affinity).is_none_or(|affinity| affinity == "None")
+        && findings.knows_spec(&["session_affinity"])
+    {
+        findings.warn(
+            in_spec("session_affinity_config"),
+            "the server discards it without affinity",
+            r#"set `session_affinity = "ClientIP"`, or remove it"#,
+        );
+    }
+    by_version(findings, metadata, spec);
+}
+
+fn deprecated(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &ServiceSpec) {
+    if spec.load_balancer_ip.is_some() {
+        findings.warn(
+            in_spec("load_balancer_ip"),
+            "loadBalancerIP is deprecated since Kubernetes 1.24 and depends on the provider: some load balancers ignore it and leave the Service pending",
+            "use your load balancer's own annotation (externalIPs means something else, and is no replacement)",
+        );
+    }
+    if spec.external_ips.is_some() {
+        findings.warn(
+            in_spec("external_ips"),
+            "externalIPs is deprecated from Kubernetes 1.36, and asks no load balancer for an address",
+            "use a LoadBalancer Service or a Gateway",
+        );
+    }
+    if text(&spec.traffic_distribution) == Some("PreferClose")
+        && !findings.hides(&in_spec("traffic_distribution"))
+    {
+        findings.warn(
+            in_spec("traffic_distribution"),
+            "PreferClose is the old name of PreferSameZone",
+            "use that from Kubernetes 1.34 on",
+        );
+    }
+    if metadata
+        .annotations
+        .as_ref()
+        .is_some_and(|annotations| annotations.contains_key(TOPOLOGY_HINTS))
+    {
+        findings.warn(
+            in_metadata("annotations").join(TOPOLOGY_HINTS),
+            "this annotation is deprecated",
+            format!("use `{TOPOLOGY_MODE}`"),
+        );
+    }
+}
+
+fn ignored(findings: &mut Findings<'_>, spec: &ServiceSpec) {
+    let (alias, headless) = (spec.is_external_name(), spec.is_headless());
+    let unproxied = if alias { "an ExternalName Service" } else { "a headless Service" };
+    for (name, is_ignored, by) in [
+        ("external_name", spec.external_name.is_some() && !alias, "any type but ExternalName"),
+        (
+            "load_balancer_ip",
+            spec.load_balancer_ip.is_some() && !spec.is_load_balancer(),
+            "any type but LoadBalancer",
+        ),
+        ("selector", spec.selector.is_some() && alias, unproxied),
+        ("internal_traffic_policy", spec.internal_traffic_policy.is_some() && alias, unproxied),
+        (
+            "traffic_distribution",
+            spec.traffic_distribution.is_some() && (alias || headless),
+            unproxied,
+        ),
+        ("external_ips", spec.external_ips.is_some() && (alias || headless), unproxied),
+        (
+            "session_affinity",
+            text(&spec.session_affinity) == Some("ClientIP") && (alias || headless),
+            unproxied,
+        ),
+    ] {
+        if is_ignored {
+            findings.warn(in_spec(name), format!("it has no effect on {by}"), "remove it");
+        }
+    }
+    for (i, node_port) in
+        spec.port_list().iter().enumerate().filter_map(|(i, port)| Some((i, port.node_port?)))
+    {
+        if alias {
+            findings.warn(
+                ports::at(i, "node_port"),
+                format!("it has no effect on {unproxied}"),
+                "remove it",
+            );
+        } else if spec.has_node_ports() && matches!(node_port, 1..30_000 | 32_768..=65_535) {
+            findings.warn(
+                ports::at(i, "node_port"),
+                "it is outside the usual range of 30000 to 32767",
+                "make sure that the cluster allows it",
+            );
+        }
+    }
+}
+
+fn by_version(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &ServiceSpec) {
+    for (attribute, name) in [("name", &metadata.name), ("generate_name", &metadata.generate_name)]
+    {
+        if name.as_ref().is_some_and(|name| name.starts_with(|first: char| first.is_ascii_digit()))
+        {
+            findings.warn(
+                in_metadata(attribute),
+                "before Kubernetes 1.36 a name that starts with a digit is refused",
+                "start it with a letter",
+            );
+        }
+    }
+    if matches!(text(&spec.traffic_distribution), Some("PreferSameZone" | "PreferSameNode")) {
+        findings.warn(
+            in_spec("traffic_distribution"),
+            "Kubernetes 1.33 refuses this value by default",
+            "make sure that the cluster is newer",
+        );
+    }
+    let addresses = [
+        ("cluster_ip", spec.cluster_ip.as_slice()),
+        ("cluster_ips", list(&spec.cluster_ips)),
+        ("external_ips", list(&spec.external_ips)),
+    ];
+    for (name, text) in
+        addresses.iter().flat_map(|(name, texts)| texts.iter().map(move |text| (name, text)))
+    {
+        if let Some(address) = ip::parse(text) {
+            nonstandard(findings, || in_spec(name), text, &address.to_canonical().to_string());
+        }
+    }
+    for text in list(&spec.load_balancer_source_ranges) {
+        if let Some((address, length)) = ip::parse_cidr(text.trim()) {
+            nonstandard(
+                findings,
+                || in_spec("load_balancer_source_ranges"),
+                text,
+                &format!("{}/{length}", network(address, length)),
+            );
+        }
+    }
+}
+
+fn nonstandard(
+    findings: &mut Findings<'_>,
+    path: impl FnOnce() -> Path,
+    text: &str,
+    standard: &str,
+) {
+    if text != standard {
+        let path = path();
+        let cause = format!(
+            "{} is not in standard form, which newer Kubernetes versions may refuse",
+            findings.show(&path, text)
+        );
+        let fix = if findings.hides(&path) {
+            "write it in that form".into()
+        } else {
+            format!("write {standard:?}")
+        };
+        findings.warn(path, cause, fix);
+    }
+}
+
+fn network(address: IpAddr, length: u8) -> IpAddr {
+    match address {
+        IpAddr::V4(address) => {
+            IpAddr::V4((address.to_bits() & !u32::MAX.unbounded_shr(length.into())).into())
+        }
+        IpAddr::V6(address) => {
+            IpAddr::V6((address.to_bits() & !u128::MAX.unbounded_shr(length.into())).into())
+        }
+    }
+}
