@@ -10,6 +10,8 @@ pub mod schema;
 pub mod service;
 mod state;
 pub mod statefile;
+#[cfg(feature = "proptest")]
+pub mod strategies;
 pub mod upgrade;
 pub mod value;
 

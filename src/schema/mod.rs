@@ -81,6 +81,8 @@ impl Schema {
 pub struct Block {
     attributes: Arc<[Attribute]>,
     ty: Type,
+    /// Whether an attribute at any depth is sensitive.
+    pub(crate) has_sensitive: bool,
 }
 
 impl Block {
@@ -92,7 +94,12 @@ impl Block {
         let ty = Type::object(
             attributes.iter().map(|attribute| (attribute.name(), attribute.ty().clone())),
         );
-        Self { attributes: attributes.into(), ty }
+        let inside = |attribute: &Attribute| {
+            attribute.nested().is_some_and(|nested| nested.block.has_sensitive)
+        };
+        let has_sensitive =
+            attributes.iter().any(|attribute| attribute.sensitive || inside(attribute));
+        Self { attributes: attributes.into(), ty, has_sensitive }
     }
 
     /// The attributes and nested blocks, sorted by name.

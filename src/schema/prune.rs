@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Block, Definition, Schema};
 use crate::path::path;
-use crate::value::{Map, ObjectType};
+use crate::value::{ObjectType, Pruned, prefix};
 use crate::{Change, Path, Step, Type, Value};
 
 /// An attribute that a schema once had. See [`Schema::with_removed`].
@@ -66,14 +66,9 @@ impl Schema {
     /// Removes, at every depth, each attribute that this schema does not have, and reports it.
     /// Nothing else changes: [`State::new`](crate::State::new) converts types and fills gaps.
     pub fn prune(&self, tree: &mut Value) -> Vec<Change> {
-        self.prune_values(tree).into_iter().map(|(path, _)| self.pruned(path)).collect()
-    }
-
-    /// Like [`prune`](Self::prune), but returns what was removed.
-    pub(crate) fn prune_values(&self, tree: &mut Value) -> Pruned {
         let mut pruned = Vec::new();
         prune(tree, self.ty(), &mut pruned);
-        pruned
+        pruned.into_iter().map(|(path, _)| self.pruned(path)).collect()
     }
 
     /// The report for having pruned `path`.
@@ -110,21 +105,16 @@ impl Schema {
     }
 }
 
-type Pruned = Vec<(Path, Value)>;
-
 fn prune(value: &mut Value, ty: &Type, pruned: &mut Pruned) {
     match (ty, &mut *value) {
         (Type::Object(ty), Value::Object(object)) => {
-            if !ty.names_match(object) && object.iter().any(|(name, _)| ty.get(name).is_none()) {
-                object.reshape(|map| drop_extras(map, ty, pruned));
+            if prune_attributes(object.iter_mut(), ty, pruned) {
+                object.restrict_to(ty);
             }
-            object
-                .iter_mut()
-                .for_each(|(name, child)| prune_child(child, ty.get(name), name, pruned));
         }
         (Type::Object(ty), Value::Map(map)) => {
-            drop_extras(map, ty, pruned);
-            map.iter_mut().for_each(|(name, child)| prune_child(child, ty.get(name), name, pruned));
+            prune_attributes(map.iter_mut(), ty, pruned);
+            map.retain(|name, _| ty.get(name).is_some());
         }
         (Type::Map(item), Value::Object(object)) => {
             object.iter_mut().for_each(|(key, child)| prune_child(child, Some(item), key, pruned));
@@ -150,22 +140,33 @@ fn prune(value: &mut Value, ty: &Type, pruned: &mut Pruned) {
     }
 }
 
+#[inline]
 fn prune_child(child: &mut Value, ty: Option<&Type>, step: impl Into<Step>, pruned: &mut Pruned) {
     let Some(ty) = ty.filter(|ty| !ty.is_primitive()) else { return };
     let first = pruned.len();
     prune(child, ty, pruned);
     if pruned.len() > first {
-        let step = step.into();
-        pruned[first..].iter_mut().for_each(|(path, _)| path.prepend(step.clone()));
+        prefix(&mut pruned[first..], &step.into());
     }
 }
 
-fn drop_extras(attributes: &mut Map, ty: &ObjectType, pruned: &mut Pruned) {
-    attributes.retain(|name, value| {
-        let known = ty.get(name).is_some();
-        pruned.extend((!known).then(|| (path![name], value.take())));
-        known
-    });
+/// Takes the values of the attributes that `ty` lacks, and tells whether there are any.
+fn prune_attributes<'v>(
+    attributes: impl Iterator<Item = (&'v str, &'v mut Value)>,
+    ty: &ObjectType,
+    pruned: &mut Pruned,
+) -> bool {
+    let (mut next, mut found) = (0, false);
+    for (name, value) in attributes {
+        if let Some(index) = ty.position_from(next, name.as_bytes()) {
+            prune_child(value, ty.types().get(index), name, pruned);
+            next = index + 1;
+        } else {
+            pruned.push((path![name], value.take()));
+            found = true;
+        }
+    }
+    found
 }
 
 fn block_without(block: &Block, names: &[&str]) -> Block {

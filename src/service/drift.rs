@@ -4,8 +4,8 @@ use std::fmt;
 
 use k8s_openapi::api::core::v1::Service;
 
-use super::shape::to_complete;
-use super::{Shape, flatten, hashicorp, reconcile};
+use super::shape::{to_complete, unset_zero};
+use super::{Shape, flatten, ownership, reconcile};
 use crate::path::path;
 use crate::plan::{Diff, Difference, diff};
 use crate::schema::Place;
@@ -68,9 +68,7 @@ pub fn drift(stored: &State, live: Option<&Service>) -> Result<Drift> {
     let mut after = reconcile::merge(live, &before, false)?;
     let foreign_keys = foreign_keys(&before, &flatten(live));
     // From here on, an empty value is null on both sides.
-    [&mut before, &mut after]
-        .into_iter()
-        .for_each(|state| hashicorp::clear_zeros(state, |_| false));
+    [&mut before, &mut after].into_iter().for_each(|state| state.for_each_mut(unset_zero));
 
     let mut changes = diff(&before, &after);
     let mut not_stored = Vec::new();
@@ -96,9 +94,10 @@ fn foreign_keys(stored: &State, live: &State) -> Vec<Path> {
     for map in [path!["metadata", 0, "annotations"], path!["metadata", 0, "labels"]] {
         let [owned, all] =
             [stored, live].map(|state| state.value().at(map.steps()).unwrap_or(&Value::Null));
+        let mut is_owned = ownership::key_test(owned);
         found.extend(
             all.entries()
-                .filter(|(key, _)| owned.get(key).is_none())
+                .filter(|(key, _)| !is_owned(key))
                 .map(|(key, _)| stored.conceal(map.join(key))),
         );
     }

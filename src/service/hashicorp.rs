@@ -1,7 +1,6 @@
 //! What is particular to the state that hashicorp/kubernetes writes.
 
 use super::shape;
-use crate::path::path;
 use crate::schema::{Attribute, Block, Usage};
 use crate::{State, Value};
 
@@ -100,33 +99,25 @@ pub(super) fn store_as_provider(state: &mut State, is_hidden: impl Fn(&str) -> b
     });
 }
 
-/// Unsets what the provider writes for absent fields, where `expand` would take it for a value.
-pub(super) fn clear_fillers(state: &mut State) {
+/// Unsets what the provider writes for absent fields. Zeros that mean unset in every shape stay
+/// where `keep` says so.
+pub(super) fn lift(state: &mut State, keep: impl Fn(&Attribute) -> bool) {
     if let Some(spec) = spec_unless_load_balancer(state) {
         clear(spec, &["allocate_load_balancer_node_ports"]);
     }
     state.for_each_mut(|attribute, value| {
-        if !attribute.omit_empty && value.is_zero() && ZERO_FOR_ABSENT.contains(&attribute.name()) {
+        if attribute.omit_empty {
+            if !keep(attribute) {
+                shape::unset_zero(attribute, value);
+            }
+        } else if value.is_zero() && ZERO_FOR_ABSENT.contains(&attribute.name()) {
             *value = Value::Null;
         }
     });
 }
 
-/// Unsets the zero values that mean unset in every shape, except those to `keep`.
-pub(super) fn clear_zeros(state: &mut State, keep: impl Fn(&Attribute) -> bool) {
-    state.for_each_mut(|attribute, value| {
-        if attribute.omit_empty
-            && value.is_zero()
-            && attribute.name() != "ingress"
-            && !keep(attribute)
-        {
-            *value = attribute.unset();
-        }
-    });
-}
-
 fn spec_unless_load_balancer(state: &mut State) -> Option<&mut Value> {
-    let spec = state.value_mut().at_mut(path!["spec", 0].steps())?;
+    let spec = state.value_mut().at_mut(&["spec".into(), 0.into()])?;
     let service_type = spec.field("type");
     (service_type.as_str() != Some("LoadBalancer") && !service_type.is_unknown()).then_some(spec)
 }

@@ -89,7 +89,7 @@ pub fn expand(state: &State) -> Result<Service> {
     let mapping = table::service_mapping();
     if Shape::of(state)?.is_hashicorp() {
         let mut state = state.clone();
-        hashicorp::clear_fillers(&mut state);
+        hashicorp::lift(&mut state, |_| true);
         return mapping.expand(&state);
     }
     mapping.expand(state)

@@ -4,6 +4,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use super::hashicorp::is_hidden_key;
 use super::spec::list;
+use crate::Value;
 
 /// kubectl's record of its last apply, which nobody writes by hand.
 pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -29,5 +30,14 @@ pub(super) fn keep_authors_keys(metadata: &mut ObjectMeta) {
                 .any(|fields| fields["f:metadata"][field].get(format!("f:{key}")).is_some()),
         };
         map.iter_mut().for_each(|map| map.retain(|key, _| key != LAST_APPLIED && is_authors(key)));
+    }
+}
+
+/// A test for whether `owned` has a key. It must be asked in ascending order, as maps are walked.
+pub(super) fn key_test(owned: &Value) -> impl FnMut(&str) -> bool {
+    let mut keys = owned.entries().map(|(key, _)| key).peekable();
+    move |key| {
+        while keys.next_if(|owned| *owned < key).is_some() {}
+        keys.peek() == Some(&key)
     }
 }

@@ -49,8 +49,14 @@ pub fn request(planned: &State) -> Result<Service> {
 /// If a state is not in the complete shape, or cannot be expanded.
 pub fn patch(prior: &State, planned: &State) -> Result<Json> {
     require_complete([prior, planned])?;
-    let old = request(prior)?;
-    let new = Forecast::new(Some(&old), request(planned)?, &[]).service;
+    let mut old = request(prior)?;
+    let mut new = Forecast::new(Some(&old), request(planned)?, &[]).service;
+    // A list is sent whole or not at all, so the old ports need not be turned into JSON.
+    if let (Some(old), Some(new)) = (&mut old.spec, &mut new.spec) {
+        let changed = old.ports != new.ports;
+        old.ports = changed.then(Vec::new);
+        new.ports.take_if(|_| !changed);
+    }
     let [old, new] = [old, new].map(|service| serde_json::to_value(service).map_err(Error::json));
     let mut patch = Json::Object(changes(&old?, &new?));
     patch.sort_all_objects();

@@ -153,7 +153,8 @@ impl Merge {
 
 fn keep_keys(live: &mut Value, reference: &Value) {
     if let Value::Map(map) = live {
-        map.retain(|key, _| reference.get(key).is_some());
+        let mut is_owned = ownership::key_test(reference);
+        map.retain(|key, _| is_owned(key));
         if map.is_empty() {
             *live = Value::Null;
         }

@@ -6,6 +6,7 @@ use std::{fmt, str::FromStr};
 use super::{hashicorp, table};
 use crate::path::path;
 use crate::schema::{Attribute, Block, Mode, Place, Removed, Usage};
+use crate::value::Dynamics;
 use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, Value};
 
 /// One layout of a Service's state. See the [guide](crate::guide::shapes).
@@ -120,9 +121,8 @@ impl Shape {
     /// The same values under this shape's attributes.
     pub(super) fn reshape(self, state: State) -> Result<State> {
         let marks = state.sensitive_paths().to_vec();
-        let mut tree = state.into_value();
-        self.schema().prune_values(&mut tree);
-        Ok(State::new(self.schema(), tree)?.with_marks(&marks))
+        let (state, _) = State::conformed(self.schema(), state.into_value(), Dynamics::Bare)?;
+        Ok(state.with_marks(&marks))
     }
 
     fn find_losses(
@@ -164,10 +164,16 @@ impl Shape {
 pub(super) fn to_complete(state: &State) -> Result<State> {
     let (shape, mut state) = (Shape::of(state)?, state.clone());
     if shape.is_hashicorp() {
-        hashicorp::clear_fillers(&mut state);
-        hashicorp::clear_zeros(&mut state, |_| false);
+        hashicorp::lift(&mut state, |_| false);
     }
     if shape == Shape::Complete { Ok(state) } else { Shape::Complete.reshape(state) }
+}
+
+/// Unsets a zero value that means unset. A pending load balancer's `ingress` stays empty.
+pub(super) fn unset_zero(attribute: &Attribute, value: &mut Value) {
+    if attribute.omit_empty && value.is_zero() && attribute.name() != "ingress" {
+        *value = attribute.unset();
+    }
 }
 
 /// A resource's block as a data source has it: no waiting, and the spec read rather than set.

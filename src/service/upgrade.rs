@@ -7,7 +7,7 @@ use super::defaults::DEFAULT_AFFINITY_SECONDS;
 use super::shape::ingress_path;
 use super::{Shape, TYPE_NAME, dynamic, hashicorp};
 use crate::path::path;
-use crate::schema::{Attribute, Block, Usage};
+use crate::schema::{Attribute, Block, Mode, Nesting, Place, Usage};
 use crate::upgrade::{Migration, Stored, Upgrader};
 use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, Type, Value};
 
@@ -35,25 +35,41 @@ impl Shape {
     ///
     /// If the stored version is newer than this shape's, or a value has the wrong type.
     pub fn upgrade(self, stored: Stored<'_>) -> Result<Converted> {
-        static CHAINS: LazyLock<[Upgrader; 4]> = LazyLock::new(|| {
-            let to_hashicorp =
-                |shape: Shape| Upgrader::new(&version_0(shape)).then(shape.schema(), carry_ingress);
-            let (resource, data) =
-                (to_hashicorp(Shape::Hashicorp), to_hashicorp(Shape::HashicorpData));
-            let complete = resource.clone().then(Shape::Complete.schema(), |migration| {
-                drop_default_affinity(migration);
-                unset_zeros(migration)
-            });
-            [complete, data.clone().then(Shape::CompleteData.schema(), unset_zeros), resource, data]
+        static CHAINS: LazyLock<[Upgrader; 4]> = LazyLock::new(|| Shape::ALL.map(from_version_0));
+        static FROM_VERSION_1: LazyLock<Upgrader> = LazyLock::new(|| {
+            Upgrader::new(Shape::Hashicorp.schema()).then(Shape::Complete.schema(), lift_resource)
         });
-        CHAINS[self as usize].upgrade(stored)
+        match (self, stored.version()) {
+            (Self::Complete, 1) => FROM_VERSION_1.upgrade(stored),
+            _ => CHAINS[self as usize].upgrade(stored),
+        }
     }
+}
+
+/// Version 2 is reached in one stride, which gives the same as going by way of version 1.
+fn from_version_0(shape: Shape) -> Upgrader {
+    let old = version_0(if shape.mode() == Mode::Managed {
+        Shape::Hashicorp
+    } else {
+        Shape::HashicorpData
+    });
+    Upgrader::new(&old).then(shape.schema(), move |migration| {
+        match shape {
+            Shape::Complete => lift_resource(migration)?,
+            Shape::CompleteData => hashicorp::lift(&mut migration.state, |_| false),
+            Shape::Hashicorp | Shape::HashicorpData => {}
+        }
+        carry_ingress(migration)
+    })
 }
 
 /// Everything that any provider has stored as version 0. A data source still has that version.
 fn version_0(shape: Shape) -> Schema {
     let text = |name| Attribute::new(name, Type::String, Usage::Computed);
-    let ingress = Type::list(Type::object([("hostname", Type::String), ("ip", Type::String)]));
+    let entry = Place::root(shape.schema()).at(ingress_path().steps()).block.cloned();
+    let ingress = entry.map(|entry| {
+        Attribute::block("load_balancer_ingress", Nesting::List, entry).into_computed()
+    });
     let current = shape.schema().block().attributes().iter().cloned().map(|attribute| {
         match attribute.name() {
             "metadata" => attribute.edit_nested(|nested| {
@@ -64,14 +80,7 @@ fn version_0(shape: Shape) -> Schema {
             _ => attribute,
         }
     });
-    Schema::new(
-        0,
-        Block::new(current.chain([Attribute::new(
-            "load_balancer_ingress",
-            ingress,
-            Usage::Computed,
-        )])),
-    )
+    Schema::new(0, Block::new(current.chain(ingress)))
 }
 
 fn carry_ingress(migration: &mut Migration) -> Result<()> {
@@ -87,12 +96,9 @@ fn carry_ingress(migration: &mut Migration) -> Result<()> {
     )
 }
 
-fn unset_zeros(migration: &mut Migration) -> Result<()> {
-    hashicorp::clear_fillers(&mut migration.state);
-    let is_resource = migration.state.schema().is(Shape::Hashicorp.schema());
-    hashicorp::clear_zeros(&mut migration.state, |attribute| {
-        is_resource && attribute.usage != Usage::Computed
-    });
+fn lift_resource(migration: &mut Migration) -> Result<()> {
+    drop_default_affinity(migration);
+    hashicorp::lift(&mut migration.state, |attribute| attribute.usage != Usage::Computed);
     Ok(())
 }
 

@@ -10,7 +10,7 @@ mod walk;
 
 pub(crate) use self::hints::nearest;
 use crate::schema::{Attribute, Block, Usage};
-use crate::value::Dynamics;
+use crate::value::{Dynamics, Pruned};
 use crate::{Change, Path, Result, Schema, Value};
 
 /// The attributes of one resource instance: a tree that is always true to its [`Schema`].
@@ -105,6 +105,16 @@ impl State {
     #[inline]
     pub(crate) fn trusted(schema: &Schema, value: Value) -> Self {
         Self { schema: schema.clone(), value, sensitive: Vec::new() }
+    }
+
+    /// Like [`new`](Self::new), but takes out the attributes that the schema lacks.
+    pub(crate) fn conformed(
+        schema: &Schema,
+        mut value: Value,
+        dynamics: Dynamics,
+    ) -> Result<(Self, Pruned)> {
+        let pruned = schema.ty().conform(&mut value, dynamics)?;
+        Ok((Self::trusted(schema, value).with_blocks_filled(), pruned))
     }
 
     /// A state whose schema is whatever `value` shows.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::State;
-use crate::schema::{Attribute, Block, Place};
+use crate::schema::Place;
 use crate::value::{Dynamic, Unknown};
 use crate::{Change, Error, ErrorKind, Path, Result, Step, ToPath, Value};
 
@@ -66,8 +66,10 @@ impl State {
 
     /// `path`, cut off at the sensitive value that it lies in, whose keys are secret too.
     pub(crate) fn conceal(&self, path: Path) -> Path {
-        self.sensitive_depth(&path)
-            .map_or_else(|| path.clone(), |depth| path.steps()[..depth].into())
+        match self.sensitive_depth(&path) {
+            Some(depth) => path.steps()[..depth].into(),
+            None => path,
+        }
     }
 
     pub(crate) fn conceal_error(&self, error: Error) -> Error {
@@ -96,8 +98,13 @@ impl State {
     }
 
     fn redact<'v>(&self, path: &Path, value: &'v Value) -> Cow<'v, Value> {
-        let place = Place::root(&self.schema).at(path.steps());
-        if !self.touches_sensitive(path) && !place.block.is_some_and(has_sensitive) {
+        let in_schema = || {
+            Place::root(&self.schema)
+                .at(path.steps())
+                .block
+                .is_some_and(|block| block.has_sensitive)
+        };
+        if !self.has_secrets() || !self.touches_sensitive(path) && !in_schema() {
             return Cow::Borrowed(value);
         }
         if self.is_sensitive(path) && !value.is_null() {
@@ -124,6 +131,9 @@ impl State {
 
     /// How many steps of `path` lead to the outermost sensitive value on it.
     fn sensitive_depth(&self, path: &Path) -> Option<usize> {
+        if !self.has_secrets() {
+            return None;
+        }
         let (steps, mut place) = (path.steps(), Place::root(&self.schema));
         (0..=steps.len()).find(|&depth| {
             if let Some(step) = steps[..depth].last() {
@@ -134,15 +144,12 @@ impl State {
         })
     }
 
+    fn has_secrets(&self) -> bool {
+        !self.sensitive.is_empty() || self.schema.block().has_sensitive
+    }
+
     fn has_mark_below(&self, path: &Path) -> bool {
         let next = self.sensitive.partition_point(|mark| mark < path);
         self.sensitive.get(next).is_some_and(|mark| mark.starts_with(path))
     }
-}
-
-fn has_sensitive(block: &Block) -> bool {
-    let inside = |attribute: &Attribute| {
-        attribute.nested().is_some_and(|nested| has_sensitive(&nested.block))
-    };
-    block.attributes().iter().any(|attribute| attribute.sensitive || inside(attribute))
 }

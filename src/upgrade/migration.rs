@@ -1,5 +1,6 @@
 use std::fmt;
 
+use crate::value::Dynamics;
 use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, Step, Value};
 
 /// A tree on its way from one schema to the next.
@@ -62,14 +63,11 @@ impl Migration {
     }
 
     pub(crate) fn finish(mut self, schema: &Schema) -> Result<Converted> {
-        let mut tree = self.tree().take();
+        let (state, pruned) = State::conformed(schema, self.tree().take(), Dynamics::Bare)?;
         // Reading made every absent attribute null, so a null here may never have been stored.
-        let lost = schema.prune_values(&mut tree).into_iter().filter(|(_, value)| !value.is_null());
+        let lost = pruned.into_iter().filter(|(_, value)| !value.is_null());
         self.changes.extend(lost.map(|(path, _)| schema.pruned(self.state.conceal(path))));
-        Ok(Converted {
-            state: State::new(schema, tree)?.with_marks(&self.marks),
-            changes: self.changes,
-        })
+        Ok(Converted { state: state.with_marks(&self.marks), changes: self.changes })
     }
 }
 

@@ -2,7 +2,7 @@ use std::fmt;
 
 use crate::codec::flatmap::{self, Flatmap};
 use crate::codec::json;
-use crate::value::Dynamics;
+use crate::value::{Dynamics, Pruned};
 use crate::{Converted, Path, Result, Schema, State, Value};
 
 /// An instance's attributes as Terraform stored them, not yet read with a schema.
@@ -65,24 +65,25 @@ impl<'a> Stored<'a> {
     }
 
     /// Like [`read`](Self::read), but returns what was pruned. From a flatmap, that is unknown.
-    pub(crate) fn read_values(self, schema: &Schema) -> Result<(State, Vec<(Path, Value)>)> {
-        let mut pruned = Vec::new();
-        let mut conform = |mut tree: Value, dynamics| {
-            pruned = schema.prune_values(&mut tree);
-            schema.ty().coerce(&mut tree, dynamics).map(|()| tree)
-        };
-        let tree = match self.body {
-            Body::Json(text, dynamics) => json::read_canonical(text, schema.ty())
-                .map_or_else(|| conform(json::parse(text)?, dynamics), Ok),
-            Body::Tree(tree) => conform(tree, Dynamics::Bare),
+    pub(crate) fn read_values(self, schema: &Schema) -> Result<(State, Pruned)> {
+        let typed = |tree| State::trusted(schema, tree).with_blocks_filled();
+        let read = match self.body {
+            Body::Json(text, dynamics) => match json::read_canonical(text, schema.ty()) {
+                Some(tree) => Ok((typed(tree), Vec::new())),
+                None => json::parse(text).and_then(|tree| State::conformed(schema, tree, dynamics)),
+            },
+            Body::Tree(tree) => State::conformed(schema, tree, Dynamics::Bare),
             Body::Flatmap(flat) => flatmap::read(&flat, schema.ty()).map(|(tree, strays)| {
-                pruned = strays.into_iter().map(|stray| (stray.path, Value::UNKNOWN)).collect();
-                tree
+                (
+                    typed(tree),
+                    strays.into_iter().map(|stray| (stray.path, Value::UNKNOWN)).collect(),
+                )
             }),
         };
-        let marked =
-            |tree| State::trusted(schema, tree).with_blocks_filled().with_marks(&self.sensitive);
-        Ok((marked(tree.map_err(|error| marked(Value::Null).conceal_error(error))?), pruned))
+        match read {
+            Ok((state, pruned)) => Ok((state.with_marks(&self.sensitive), pruned)),
+            Err(error) => Err(State::null(schema).with_marks(&self.sensitive).conceal_error(error)),
+        }
     }
 }
 

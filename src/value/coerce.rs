@@ -1,7 +1,8 @@
 //! Giving a loosely built tree the exact form of a type. Every lenient reading goes through here.
 
-use super::{Dynamic, ObjectType, Type, Value};
-use crate::{Error, ErrorKind, Result};
+use super::{Dynamic, Object, ObjectType, Type, Value};
+use crate::path::path;
+use crate::{Error, ErrorKind, Path, Result, Step};
 
 /// How a tree holds the values whose type is dynamic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,63 +13,19 @@ pub(crate) enum Dynamics {
     Wrapped,
 }
 
+/// Attributes that were taken out of a tree, with their paths.
+pub(crate) type Pruned = Vec<(Path, Value)>;
+
 impl Type {
     /// Converts `value` in place. Missing attributes become null, and extra ones are an error.
-    #[inline]
     pub(crate) fn coerce(&self, value: &mut Value, dynamics: Dynamics) -> Result<()> {
-        match (self, &*value) {
-            (_, Value::Null | Value::Unknown(_))
-            | (Self::Bool, Value::Bool(_))
-            | (Self::Number, Value::Number(_))
-            | (Self::String, Value::String(_))
-            | (Self::Dynamic, Value::Dynamic(_)) => Ok(()),
-            _ => self.convert(value, dynamics),
-        }
+        Coercion { dynamics, pruned: None }.value(self, value)
     }
 
-    fn convert(&self, value: &mut Value, dynamics: Dynamics) -> Result<()> {
-        *value = match (self, &mut *value) {
-            (_, Value::Dynamic(dynamic)) => dynamic.value_mut().take(),
-            (Self::Dynamic, _) => return make_dynamic(value, dynamics),
-            (Self::Bool | Self::Number, Value::String(text)) => self.parse_primitive(text)?,
-            (Self::String, Value::Bool(flag)) => flag.to_string().into(),
-            (Self::String, Value::Number(number)) => number.to_string().into(),
-            (Self::Object(ty), Value::Object(_) | Value::Map(_)) => {
-                return coerce_object(ty, value, dynamics);
-            }
-            (Self::Map(_), Value::Object(object)) => Value::Map(object.drain_to_map()),
-            (Self::Map(item), Value::Map(map)) => {
-                let entry = |(key, value): (&str, _)| {
-                    item.coerce(value, dynamics).map_err(|e| e.within(key))
-                };
-                return map.iter_mut().try_for_each(entry);
-            }
-            // A block saved as a bare object can only mean a list of that one object.
-            (Self::List(item) | Self::Set(item), Value::Object(_))
-                if matches!(**item, Self::Object(_)) =>
-            {
-                Value::List(vec![value.take()])
-            }
-            (Self::List(_) | Self::Set(_) | Self::Tuple(_), Value::Set(set)) => {
-                Value::List(std::mem::take(set).into_vec())
-            }
-            (
-                Self::List(_) | Self::Set(_) | Self::Tuple(_),
-                Value::List(items) | Value::Tuple(items),
-            ) => {
-                self.check_length(items.len())?;
-                for (i, item) in items.iter_mut().enumerate() {
-                    self.item(i)
-                        .unwrap_or(&Self::Dynamic)
-                        .coerce(item, dynamics)
-                        .map_err(|e| e.within(i))?;
-                }
-                *value = self.sequence(std::mem::take(items));
-                return Ok(());
-            }
-            _ => return Err(value.unexpected(self.describe())),
-        };
-        self.coerce(value, dynamics)
+    /// Like [`coerce`](Self::coerce), but takes extra attributes out and returns them.
+    pub(crate) fn conform(&self, value: &mut Value, dynamics: Dynamics) -> Result<Pruned> {
+        let mut coercion = Coercion { dynamics, pruned: Some(Vec::new()) };
+        coercion.value(self, value).map(|()| coercion.pruned.unwrap_or_default())
     }
 
     /// Reads `text` as a value of this type, which must be primitive.
@@ -104,27 +61,107 @@ impl ObjectType {
     }
 }
 
-fn coerce_object(ty: &ObjectType, value: &mut Value, dynamics: Dynamics) -> Result<()> {
-    if let Value::Map(map) = value {
-        *value = Value::Object(std::mem::take(map).into());
+struct Coercion {
+    dynamics: Dynamics,
+    /// Where extra attributes go, unless they are an error.
+    pruned: Option<Pruned>,
+}
+
+impl Coercion {
+    #[inline(always)]
+    fn child(&mut self, step: impl Into<Step>, ty: &Type, value: &mut Value) -> Result<()> {
+        if needs_nothing(ty, value) {
+            return Ok(());
+        }
+        let first = self.pruned.as_ref().map_or(0, Vec::len);
+        match (self.value(ty, value), &mut self.pruned) {
+            (Err(error), _) => return Err(error.within(step)),
+            (Ok(()), Some(pruned)) if pruned.len() > first => {
+                prefix(&mut pruned[first..], &step.into())
+            }
+            (Ok(()), _) => {}
+        }
+        Ok(())
     }
-    let Value::Object(object) = value else { return Ok(()) };
-    if ty.names_match(object) {
-        let mut attributes = object.iter_mut().zip(ty.types());
-        return attributes.try_for_each(|((name, value), ty)| {
-            ty.coerce(value, dynamics).map_err(|e| e.within(name))
-        });
+
+    fn value(&mut self, ty: &Type, value: &mut Value) -> Result<()> {
+        *value = match (ty, &mut *value) {
+            (Type::Object(ty), Value::Object(object)) => return self.object(ty, object),
+            (
+                Type::List(_) | Type::Set(_) | Type::Tuple(_),
+                Value::List(items) | Value::Tuple(items),
+            ) => {
+                ty.check_length(items.len())?;
+                for (i, item) in items.iter_mut().enumerate() {
+                    self.child(i, ty.item(i).unwrap_or(&Type::Dynamic), item)?;
+                }
+                *value = ty.sequence(std::mem::take(items));
+                return Ok(());
+            }
+            (Type::Map(item), Value::Map(map)) => {
+                return map.iter_mut().try_for_each(|(key, value)| self.child(key, item, value));
+            }
+            (_, value) if needs_nothing(ty, value) => return Ok(()),
+            (_, Value::Dynamic(dynamic)) => dynamic.value_mut().take(),
+            (Type::Dynamic, _) => return make_dynamic(value, self.dynamics),
+            (Type::Bool | Type::Number, Value::String(text)) => ty.parse_primitive(text)?,
+            (Type::String, Value::Bool(flag)) => flag.to_string().into(),
+            (Type::String, Value::Number(number)) => number.to_string().into(),
+            (Type::Object(_), Value::Map(map)) => Value::Object(std::mem::take(map).into()),
+            (Type::Map(_), Value::Object(object)) => Value::Map(object.drain_to_map()),
+            // A block saved as a bare object can only mean a list of that one object.
+            (Type::List(item) | Type::Set(item), Value::Object(_))
+                if matches!(**item, Type::Object(_)) =>
+            {
+                Value::List(vec![value.take()])
+            }
+            (Type::List(_) | Type::Set(_) | Type::Tuple(_), Value::Set(set)) => {
+                Value::List(std::mem::take(set).into_vec())
+            }
+            _ => return Err(value.unexpected(ty.describe())),
+        };
+        self.value(ty, value)
     }
-    let (mut values, mut next) = (ty.nulls(), 0);
-    for (name, value) in object.iter_mut() {
-        let i = ty
-            .position_from(next, name.as_bytes())
-            .ok_or_else(|| ObjectType::extra_attribute(name))?;
-        ty.types()[i].coerce(value, dynamics).map_err(|e| e.within(name))?;
-        (values[i], next) = (value.take(), i + 1);
+
+    fn object(&mut self, ty: &ObjectType, object: &mut Object) -> Result<()> {
+        if ty.names_match(object) {
+            return object
+                .iter_mut()
+                .zip(ty.types())
+                .try_for_each(|((name, value), ty)| self.child(name, ty, value));
+        }
+        let (mut values, mut next) = (ty.nulls(), 0);
+        for (name, value) in object.iter_mut() {
+            match (ty.position_from(next, name.as_bytes()), &mut self.pruned) {
+                (Some(i), _) => {
+                    self.child(name, &ty.types()[i], value)?;
+                    std::mem::swap(&mut values[i], value);
+                    next = i + 1;
+                }
+                (None, Some(pruned)) => pruned.push((path![name], value.take())),
+                (None, None) => return Err(ObjectType::extra_attribute(name)),
+            }
+        }
+        *object = Object { names: ty.names.clone(), values: values.into() };
+        Ok(())
     }
-    *value = ty.instantiate(values);
-    Ok(())
+}
+
+#[inline(always)]
+fn needs_nothing(ty: &Type, value: &Value) -> bool {
+    matches!(
+        (ty, value),
+        (_, Value::Null | Value::Unknown(_))
+            | (Type::Bool, Value::Bool(_))
+            | (Type::Number, Value::Number(_))
+            | (Type::String, Value::String(_))
+            | (Type::Dynamic, Value::Dynamic(_))
+    )
+}
+
+/// Puts `step` in front of the paths that were pruned below it.
+pub(crate) fn prefix(pruned: &mut [(Path, Value)], step: &Step) {
+    pruned.iter_mut().for_each(|(path, _)| path.prepend(step.clone()));
 }
 
 fn make_dynamic(value: &mut Value, dynamics: Dynamics) -> Result<()> {

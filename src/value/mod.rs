@@ -10,7 +10,7 @@ mod text;
 mod types;
 mod unknown;
 
-pub(crate) use self::coerce::Dynamics;
+pub(crate) use self::coerce::{Dynamics, Pruned, prefix};
 pub use self::collections::{Map, Set};
 pub use self::number::Number;
 pub use self::object::Object;

@@ -1,6 +1,6 @@
 use std::{fmt, sync::Arc};
 
-use super::{Map, Text, Value};
+use super::{Map, ObjectType, Text, Value};
 
 /// Sorted attribute names, shared by an object type and all objects made from it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -94,6 +94,30 @@ impl Object {
 
     pub(crate) fn map_values(&self, convert: impl FnMut(&Value) -> Value) -> Self {
         Self { names: self.names.clone(), values: self.values.iter().map(convert).collect() }
+    }
+
+    /// Removes the attributes that `ty` lacks.
+    pub(crate) fn restrict_to(&mut self, ty: &ObjectType) {
+        let (mut values, mut names) =
+            (std::mem::take(&mut self.values).into_vec(), self.names.as_slice().iter());
+        let mut wanted = ty.names().iter().peekable();
+        values.retain(|_| {
+            let name = names.next();
+            while wanted.next_if(|wanted| Some(*wanted) < name).is_some() {}
+            wanted.next_if(|wanted| Some(*wanted) == name).is_some()
+        });
+        let kept = || {
+            Names::new(
+                self.names
+                    .as_slice()
+                    .iter()
+                    .filter(|name| ty.get(name).is_some())
+                    .cloned()
+                    .collect(),
+            )
+        };
+        self.names = if values.len() == ty.names().len() { ty.names.clone() } else { kept() };
+        self.values = values.into();
     }
 
     /// Changes which attributes there are.

@@ -204,7 +204,7 @@ impl fmt::Display for Type {
 /// The names and types of an object's attributes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectType {
-    names: Names,
+    pub(super) names: Names,
     types: Arc<[Type]>,
 }
 

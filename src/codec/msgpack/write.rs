@@ -1,3 +1,4 @@
+use rmp::Marker;
 use rmp::encode::{self, ByteBuf};
 
 use super::{REFINED, refinement};
@@ -15,7 +16,7 @@ pub fn encode(state: &State) -> Vec<u8> {
 #[inline(always)]
 fn write(out: &mut ByteBuf, value: &Value) {
     match value {
-        Value::Null => out.as_mut_vec().push(rmp::Marker::Null.to_u8()),
+        Value::Null => out.as_mut_vec().push(Marker::Null.to_u8()),
         Value::String(text) => write_str(out, text),
         other => write_other(out, other),
     }
@@ -60,7 +61,10 @@ fn write_entries<'v>(
 
 #[inline(always)]
 fn write_str(out: &mut ByteBuf, text: &str) {
-    _ = encode::write_str_len(out, text.len() as u32);
+    match text.len() {
+        short @ ..32 => out.as_mut_vec().push(Marker::FixStr(short as u8).to_u8()),
+        long => _ = encode::write_str_len(out, long as u32),
+    }
     out.as_mut_vec().extend_from_slice(text.as_bytes());
 }
 
