@@ -12,7 +12,7 @@ pub use self::load::ProviderSchemas;
 pub(crate) use self::place::Place;
 pub use self::prune::Removed;
 use crate::value::ObjectType;
-use crate::{Type, Value};
+use crate::{Step, Type, Value};
 
 /// Whether a type is a resource or a data source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,6 +62,11 @@ impl Schema {
     /// The type of the whole tree.
     pub fn ty(&self) -> &Type {
         self.block().ty()
+    }
+
+    /// The type at the strict path of `steps`. Dynamic where the schema has nothing to say.
+    pub fn type_at(&self, steps: &[Step]) -> &Type {
+        Place::root(self).at(steps).ty
     }
 
     #[inline]

@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use crate::codec::json;
-use crate::schema::Place;
 use crate::{Error, ErrorKind, Path, Result, State, Step, Type, Value};
 
 /// Reads `sensitive_attributes`. A step that is not understood ends its path, which only widens it.
@@ -35,7 +34,7 @@ pub(super) enum StoredStep {
 /// Writes `sensitive_attributes`.
 pub(super) fn to_steps(state: &State) -> Vec<Vec<StoredStep>> {
     let is_object = |steps: &[Step]| {
-        matches!(Place::root(state.schema()).at(steps).ty, Type::Object(_))
+        matches!(state.schema().type_at(steps), Type::Object(_))
             || matches!(state.value().at(steps).map(Value::concrete), Some(Value::Object(_)))
     };
     let step = |steps: &[Step], i: usize| match &steps[i] {
