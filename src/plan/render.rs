@@ -70,6 +70,9 @@ fn nest(
                 format!("{name} = ")
             }
             (Some(Step::Name(key)), _) => format!("{} = ", Quoted::new(key)),
+            (Some(Step::Index(i)), Some(attribute)) if is_block(place) && !place.holds_one() => {
+                format!("{}[{i}] ", attribute.name())
+            }
             (_, Some(attribute)) if is_block(place) => format!("{} ", attribute.name()),
             _ => String::new(),
         };

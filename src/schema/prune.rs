@@ -55,8 +55,12 @@ impl Schema {
     /// # Ok::<(), k8s_tfstate::Error>(())
     /// ```
     pub fn with_removed(&self, removed: Removed) -> Self {
-        let block =
-            block_without(self.block(), &self.attribute_names(&removed.path).collect::<Vec<_>>());
+        let names: Vec<_> = self.attribute_names(&removed.path).collect();
+        let parent =
+            Path::from(removed.path.steps().split_last().map_or(&[][..], |(_, parent)| parent));
+        // An item or a key is data, and declaring one removed must not take its whole attribute.
+        let is_attribute = self.attribute_names(&parent).count() < names.len();
+        let block = block_without(self.block(), if is_attribute { &names } else { &[] });
         // Trees of this schema are quickest to read while they share its block's names.
         let block = if block == *self.block() { self.block().clone() } else { block };
         let removed = self.0.removed.iter().cloned().chain([removed]).collect();

@@ -107,14 +107,16 @@ fn narrow(
     path: &mut Path,
     left_out: &mut Vec<Change>,
 ) {
-    if reply.is_null() && planned.is_zero() {
+    let is_empty =
+        |value: &Value| value.is_zero() || value.is_keyed() && value.entries().next().is_none();
+    if reply.is_null() && is_empty(planned) {
         *reply = planned.concrete().clone();
     }
     let owned_by_key = planned.is_keyed() && path.names().next() == Some("metadata");
     match reply {
         Value::Object(object) if matches!(ty, Type::Object(_) | Type::Map(_)) => {
             object.reshape(|fields| {
-                for (name, _) in planned.entries().filter(|(_, value)| value.is_zero()) {
+                for (name, _) in planned.entries().filter(|(_, value)| is_empty(value)) {
                     fields.insert(name, fields.get(name).cloned().unwrap_or_default());
                 }
                 fields.retain(|name, value| {

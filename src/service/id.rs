@@ -120,10 +120,13 @@ impl FromStr for Id {
 
     fn from_str(id: &str) -> Result<Self> {
         let is_name = |part: &str| {
-            part.starts_with(|c: char| c.is_ascii_alphanumeric()) && part.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '.'))
+            part.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '.'))
         };
         match id.split_once('/') {
-            Some((namespace, name)) if is_name(namespace) && is_name(name) => Ok(Self::new(Some(namespace), name)),
+            Some((namespace, name)) if is_name(namespace) && is_name(name) => {
+                Ok(Self::new(Some(namespace), name))
+            }
             _ => Err(Error::new(ErrorKind::Syntax, "expected an id of the form `namespace/name`")),
         }
     }

@@ -99,6 +99,13 @@ fn carry_ingress(migration: &mut Migration) -> Result<()> {
 fn lift_resource(migration: &mut Migration) -> Result<()> {
     drop_default_affinity(migration);
     hashicorp::lift(&mut migration.state, |attribute| attribute.usage != Usage::Computed);
+    // The provider stores a configured `{}` as null until its first refresh. Only an empty value
+    // suits both that configuration and one that leaves the attribute out.
+    migration.state.for_each_mut(|attribute, value| {
+        if value.is_null() && matches!(attribute.ty(), Type::Map(_) | Type::Set(_)) {
+            *value = attribute.ty().zero();
+        }
+    });
     Ok(())
 }
 

@@ -133,7 +133,7 @@ impl Walk<'_> {
     fn count(&mut self, value: &Value, place: Place<'_>, step: &Step) -> Result<Value, Fault> {
         let count = match (place.ty, step) {
             (Type::List(_) | Type::Set(_) | Type::Tuple(_), Step::Count) => value.items().len(),
-            (Type::Map(_) | Type::Object(_), Step::KeyCount) => value.entries().size_hint().0,
+            (Type::Map(_) | Type::Object(_), Step::KeyCount) => value.entries().count(),
             (Type::Dynamic, _) => 0,
             _ => return Err(Fault::NotCountable),
         };

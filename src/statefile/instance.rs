@@ -1,11 +1,11 @@
 use std::fmt;
 
 use super::{Address, InstanceKey, Members, marks};
-use crate::codec::flatmap::{self, Flatmap};
+use crate::codec::flatmap::Flatmap;
 use crate::codec::json::{self, Writer};
 use crate::upgrade::{Body, Stored};
 use crate::value::Dynamics;
-use crate::{Change, Error, ErrorKind, Result, Schema, State, Type, Value};
+use crate::{Change, Converted, Error, ErrorKind, Result, Schema, State, Type, Value};
 
 /// How many levels into a state file an instance's object is.
 pub(super) const DEPTH: usize = 4;
@@ -111,7 +111,8 @@ impl<'a> Instance<'a> {
         Ok(())
     }
 
-    /// Removes the attributes that `schema` lacks, and changes nothing else.
+    /// Removes the attributes that `schema` lacks, and changes nothing else, except that a
+    /// flatmap becomes JSON, as `terraform show` needs.
     ///
     /// # Errors
     ///
@@ -135,7 +136,8 @@ impl<'a> Instance<'a> {
     }
 
     fn try_prune(&mut self, schema: &Schema) -> Result<Vec<Change>> {
-        let Stored { version, body, sensitive } = self.load()?;
+        let stored = self.load()?;
+        let version = stored.version;
         if version != schema.version() {
             let message = format!(
                 "its schema version is {version}, but the schema's is {}",
@@ -143,20 +145,16 @@ impl<'a> Instance<'a> {
             );
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let (key, tree, mut changes) = if let Body::Flatmap(flat) = body {
-            let (_, strays) = flatmap::read(&flat, schema.ty())?;
-            let mut kept: Vec<_> = flat.iter().map(Some).collect();
-            strays.iter().for_each(|stray| kept[stray.entries.clone()].fill(None));
-            let changes = strays.into_iter().map(|stray| schema.pruned(stray.path)).collect();
-            ("attributes_flat", Value::map(kept.into_iter().flatten()), changes)
-        } else {
-            let mut tree = self.members.tree("attributes")?;
-            let changes = schema.prune(&mut tree);
-            ("attributes", tree, changes)
-        };
+        if matches!(stored.body, Body::Flatmap(_)) {
+            let Converted { state, changes } = stored.read(schema)?;
+            return self.store(&state).map(|()| changes);
+        }
+        let marked = State::null(schema).with_marks(&stored.sensitive);
+        let mut tree = self.members.tree("attributes")?;
+        let mut changes = schema.prune(&mut tree);
         if !changes.is_empty() {
-            self.members.set_raw(key, Writer::indented(DEPTH + 1).finish(&tree)?);
-            State::null(schema).with_marks(&sensitive).conceal_all(&mut changes);
+            self.members.set_raw("attributes", Writer::indented(DEPTH + 1).finish(&tree)?);
+            marked.conceal_all(&mut changes);
         }
         Ok(changes)
     }

@@ -74,10 +74,7 @@ impl<'a> Stored<'a> {
             },
             Body::Tree(tree) => State::conformed(schema, tree, Dynamics::Bare),
             Body::Flatmap(flat) => flatmap::read(&flat, schema.ty()).map(|(tree, strays)| {
-                (
-                    typed(tree),
-                    strays.into_iter().map(|stray| (stray.path, Value::UNKNOWN)).collect(),
-                )
+                (typed(tree), strays.into_iter().map(|stray| (stray, Value::UNKNOWN)).collect())
             }),
         };
         match read {

@@ -44,7 +44,7 @@ pub fn decode(schema: &Schema, flatmap: &Flatmap) -> Result<State> {
     match strays.into_iter().next() {
         Some(stray) => {
             Err(Error::new(ErrorKind::NoSuchAttribute, "the schema has no place for this entry")
-                .at(stray.path))
+                .at(stray))
         }
         None => Ok(State::trusted(schema, value)),
     }

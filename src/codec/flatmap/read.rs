@@ -9,13 +9,8 @@ use crate::{Error, ErrorKind, Path, Result, Step, Type, Value};
 /// How many values the counts in one flatmap may call for without an entry to show for them.
 const MAX_PADDING: usize = 1 << 16;
 
-/// Entries that the type has no place for.
-pub(crate) struct Stray {
-    pub(crate) path: Path,
-    pub(crate) entries: Range<usize>,
-}
-
-pub(crate) fn read(flatmap: &Flatmap, ty: &Type) -> Result<(Value, Vec<Stray>)> {
+/// The tree, and the paths of the entries that the type has no place for.
+pub(crate) fn read(flatmap: &Flatmap, ty: &Type) -> Result<(Value, Vec<Path>)> {
     let mut reader = Reader { flatmap, strays: Vec::new(), padding: 0 };
     let value = reader.container(ty, Group { entries: 0..flatmap.entries.len(), prefix: 0 })?;
     Ok((value, reader.strays))
@@ -37,7 +32,7 @@ struct Child<'a> {
 
 struct Reader<'a> {
     flatmap: &'a Flatmap,
-    strays: Vec<Stray>,
+    strays: Vec<Path>,
     padding: usize,
 }
 
@@ -206,10 +201,7 @@ impl<'a> Reader<'a> {
     fn stray(&mut self, group: &Group) {
         let key = &self.entry(group.entries.start).0[..group.prefix - 1];
         let step = |segment: &str| segment.parse().map_or_else(|_| segment.into(), Step::Index);
-        self.strays.push(Stray {
-            path: key.split('.').map(step).collect(),
-            entries: group.entries.clone(),
-        });
+        self.strays.push(key.split('.').map(step).collect());
     }
 }
 

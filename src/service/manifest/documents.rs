@@ -75,7 +75,7 @@ fn yaml(text: &str) -> Vec<Result<Document>> {
     use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned};
 
     // What aliases expand to counts against these, so a bomb runs out while any plain file fits.
-    let nodes = text.len() + 250_000;
+    let nodes = text.len() + 20_000;
     let options = serde_saphyr::options! {
         legacy_octal_numbers: true,
         duplicate_keys: DuplicateKeyPolicy::PassThrough,
@@ -83,11 +83,10 @@ fn yaml(text: &str) -> Vec<Result<Document>> {
         skip_null_documents: false,
         with_snippet: false,
         budget: serde_saphyr::budget! {
-            max_depth: 128,
             max_documents: usize::MAX,
             max_nodes: nodes,
             max_events: 2 * nodes,
-            max_total_scalar_bytes: text.len() + (64 << 20),
+            max_total_scalar_bytes: 4 * text.len() + (4 << 20),
             enforce_alias_anchor_ratio: false,
         },
     };

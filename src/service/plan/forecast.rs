@@ -1,6 +1,6 @@
 //! Which allocated values a Service keeps, and which the server has yet to choose.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use k8s_openapi::api::core::v1::{Service, ServicePort, ServiceSpec};
 
@@ -39,6 +39,8 @@ pub(in crate::service) struct Forecast {
     pub(in crate::service) service: Service,
     /// The state paths at which the answer is not known yet, whatever `service` has there.
     pub(super) open: Vec<Path>,
+    /// The state paths whose default depends on a value that the configuration does not know yet.
+    pub(super) waiting: Vec<Path>,
 }
 
 impl Forecast {
@@ -72,10 +74,8 @@ impl Forecast {
                 &mut open,
             );
         }
-        if !unknown.is_empty() {
-            dependents(spec, unknown, &mut open);
-        }
-        Self { service: wanted, open }
+        let waiting = if unknown.is_empty() { Vec::new() } else { dependents(spec, unknown) };
+        Self { service: wanted, open, waiting }
     }
 }
 
@@ -107,51 +107,39 @@ fn addresses(old: Option<&ServiceSpec>, new: &mut ServiceSpec, open: &mut Vec<Pa
 }
 
 fn node_ports(old: &[ServicePort], new: &mut ServiceSpec, open: &mut Vec<Path>) {
-    let ports = new.ports.as_deref_mut().unwrap_or_default();
+    let ports = new.port_list();
     let mut pairs = vec![None; ports.len()];
     pair_by(old, ports, &mut pairs, |port| &port.name);
     pair_by(old, ports, &mut pairs, |port| (port.port, &port.protocol));
 
-    let pinned: HashSet<_> =
-        ports.iter().filter_map(|port| port.node_port).chain(new.health_check_node_port).collect();
-    let mut shared = shared_node_ports(old);
-    for (i, (port, pair)) in
-        ports.iter_mut().zip(pairs).enumerate().filter(|(_, (port, _))| port.node_port.is_none())
-    {
-        // Two ports may go on sharing a node port only while their protocols differ.
+    // Ports may share a node port only while their protocols differ, and pins come first.
+    let mut used = HashSet::with_capacity(ports.len());
+    used.extend(ports.iter().filter_map(|port| Some((port.node_port?, &port.protocol))));
+    let kept = ports.iter().zip(pairs).map(|(port, pair)| {
         let is_free = |kept: &i32| {
-            !pinned.contains(kept)
-                && shared
-                    .get_mut(kept)
-                    .is_none_or(|protocols| protocols.insert(port.protocol.clone()))
+            Some(*kept) != new.health_check_node_port && used.insert((*kept, &port.protocol))
         };
-        port.node_port = pair.and_then(|index| old[index].node_port).filter(is_free);
-        open.extend(port.node_port.is_none().then(|| path!["spec", 0, "port", i, "node_port"]));
+        port.node_port.or_else(|| old[pair?].node_port.filter(is_free))
+    });
+    let kept: Vec<_> = kept.collect();
+    for (i, (port, kept)) in new.ports.iter_mut().flatten().zip(kept).enumerate() {
+        port.node_port = kept;
+        open.extend(kept.is_none().then(|| path!["spec", 0, "port", i, "node_port"]));
     }
 }
 
-/// The node ports that several of `ports` have, each with room to note the protocols that keep it.
-fn shared_node_ports(ports: &[ServicePort]) -> HashMap<i32, HashSet<Option<String>>> {
-    let mut numbers: Vec<_> = ports.iter().filter_map(|port| port.node_port).collect();
-    numbers.sort_unstable();
-    numbers
-        .windows(2)
-        .filter(|pair| pair[0] == pair[1])
-        .map(|pair| (pair[0], HashSet::new()))
-        .collect()
-}
-
-fn dependents(spec: &ServiceSpec, unknown: &[Path], open: &mut Vec<Path>) {
+fn dependents(spec: &ServiceSpec, unknown: &[Path]) -> Vec<Path> {
+    let mut waiting = Vec::new();
     let is_unknown = |name| is_unknown(unknown, "spec", name);
     let by_selector: (_, &[_]) =
         ("selector", if spec.is_headless() { &["ip_families", "ip_family_policy"] } else { &[] });
     for (cause, dependents) in DEPENDENTS.into_iter().chain([by_selector]) {
         if is_unknown(cause) && !(cause == "external_ips" && spec.has_node_ports()) {
-            open.extend(dependents.iter().map(|name| path!["spec", 0, *name]));
+            waiting.extend(dependents.iter().map(|name| path!["spec", 0, *name]));
         }
     }
     if is_unknown("session_affinity") {
-        open.push(path!["spec", 0, "session_affinity_config"]);
+        waiting.push(path!["spec", 0, "session_affinity_config"]);
     }
 
     let (mut identity_is_open, ports) = (false, path!["spec", 0, "port"]);
@@ -159,13 +147,14 @@ fn dependents(spec: &ServiceSpec, unknown: &[Path], open: &mut Vec<Path>) {
         let attribute = path.names().nth(2);
         identity_is_open |= !matches!(attribute, Some("app_protocol" | "target_port"));
         if attribute == Some("port") {
-            open.push(Path::from(&path.steps()[..4]).join("target_port"));
+            waiting.push(Path::from(&path.steps()[..4]).join("target_port"));
         }
     }
     let may_allocate = is_unknown("type") || is_unknown("allocate_load_balancer_node_ports");
     if may_allocate
         || spec.allocates_node_ports() && (identity_is_open || is_unknown("health_check_node_port"))
     {
-        open.extend((0..spec.port_list().len()).map(|i| ports.join(i).join("node_port")));
+        waiting.extend((0..spec.port_list().len()).map(|i| ports.join(i).join("node_port")));
     }
+    waiting
 }

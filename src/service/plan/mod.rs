@@ -2,12 +2,14 @@
 
 mod forecast;
 
+use std::borrow::Cow;
+
 use k8s_openapi::api::core::v1::{Service, ServiceSpec};
 
 pub(super) use self::forecast::Forecast;
 use super::spec::SpecExt;
 use super::validate::immutable_changes;
-use super::{Partial, Readiness, Shape, defaults, expand, expand_partial, flatten};
+use super::{Readiness, Shape, defaults, expand, expand_partial, flatten};
 use crate::path::path;
 use crate::plan::Plan;
 use crate::{Error, ErrorKind, Path, Result, State, Value};
@@ -43,7 +45,8 @@ pub fn plan(prior: &State, config: &State) -> Result<Plan> {
     if config.is_null() || config.value().is_unknown() {
         return Plan::new(prior, config, config.clone());
     }
-    let Partial { service: mut wanted, unknown } = expand_partial(config)?;
+    let unknown = config.unknown_paths();
+    let mut wanted = expand_partial(&assume_unchanged(prior, config, &unknown))?.service;
     defaults::apply(&mut wanted);
     if prior.is_null() {
         return create(config, wanted, &unknown);
@@ -56,7 +59,7 @@ pub fn plan(prior: &State, config: &State) -> Result<Plan> {
         return Ok(Plan { replace, ..create(config, wanted, &unknown)? });
     }
     let forecast = Forecast::new(Some(&old), wanted, &unknown);
-    let mut plan = Plan::new(prior, config, predicted_state(&forecast))?;
+    let mut plan = Plan::new(prior, config, predicted_state(&forecast, config))?;
     if plan.state.value() != prior.value() {
         open_observed(&mut plan.state, &old, &forecast.service, &unknown);
     }
@@ -75,7 +78,7 @@ pub(super) fn require_complete<const N: usize>(states: [&State; N]) -> Result<()
 
 fn create(config: &State, wanted: Service, unknown: &[Path]) -> Result<Plan> {
     let forecast = Forecast::new(None, wanted, unknown);
-    let mut predicted = predicted_state(&forecast);
+    let mut predicted = predicted_state(&forecast, config);
     let metadata = [
         "creation_timestamp",
         "finalizers",
@@ -89,15 +92,37 @@ fn create(config: &State, wanted: Service, unknown: &[Path]) -> Result<Plan> {
     if forecast.service.metadata.name.is_none() {
         open(&mut predicted, &path!["metadata", 0, "name"]);
     }
-    if forecast.service.metadata.name.is_none() || is_unknown(unknown, "metadata", "namespace") {
+    if forecast.service.metadata.name.is_none()
+        || ["name", "namespace"].iter().any(|name| is_unknown(unknown, "metadata", name))
+    {
         open(&mut predicted, &path!["id"]);
     }
     Plan::new(&State::null(config.schema()), config, predicted)
 }
 
-fn predicted_state(forecast: &Forecast) -> State {
+/// `config` with the prior value for each unknown one, which is what it usually turns out to be.
+fn assume_unchanged<'c>(prior: &State, config: &'c State, unknown: &[Path]) -> Cow<'c, State> {
+    let mut config = Cow::Borrowed(config);
+    for (path, old) in
+        unknown.iter().filter_map(|path| Some((path, prior.value().at(path.steps())?)))
+    {
+        config
+            .to_mut()
+            .value_mut()
+            .at_mut(path.steps())
+            .into_iter()
+            .for_each(|value| *value = old.clone());
+    }
+    config
+}
+
+fn predicted_state(forecast: &Forecast, config: &State) -> State {
     let mut state = flatten(&forecast.service);
-    forecast.open.iter().for_each(|path| open(&mut state, path));
+    // An attribute that is configured, if only as a zero, cannot wait: it is never planned as unknown.
+    let is_set = |value: &Value| !value.is_null() && !value.items().iter().any(Value::is_keyed);
+    let waiting =
+        forecast.waiting.iter().filter(|path| !config.value().at(path.steps()).is_some_and(is_set));
+    forecast.open.iter().chain(waiting).for_each(|path| open(&mut state, path));
     state
         .value_mut()
         .get_mut("wait_for_load_balancer")
@@ -172,12 +197,6 @@ fn spec_replacements(old: &ServiceSpec, new: &ServiceSpec, unknown: &[Path]) -> 
     let is_unknown = |name| is_unknown(unknown, "spec", name);
     let mut worst = new.clone();
     let other = || Some("something else".to_owned());
-    if is_unknown("type") {
-        worst.type_.clone_from(&old.type_);
-    }
-    if is_unknown("external_traffic_policy") {
-        worst.external_traffic_policy.clone_from(&old.external_traffic_policy);
-    }
     if is_unknown("cluster_ip") {
         worst.cluster_ip = other();
     }

@@ -51,6 +51,17 @@ pub(super) fn check(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Re
                 "an earlier port has the same number and protocol",
                 "remove or change one",
             );
+            if port.node_port.is_none()
+                && spec.allocates_node_ports()
+                && request == Request::Create
+                && findings.knows_spec(&["type"])
+            {
+                findings.error(
+                    at(i, "node_port"),
+                    "it would be given that earlier port's node port",
+                    "remove or change one",
+                );
+            }
         }
     }
     if findings.knows_spec(&["type"]) {

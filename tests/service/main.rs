@@ -1,0 +1,11 @@
+//! Services: conversion, manifests, validation, planning, old state and tooling.
+
+mod conversion;
+mod manifests;
+mod old_state;
+mod planning;
+mod reference;
+#[path = "../support/mod.rs"]
+mod support;
+mod tooling;
+mod validation;
