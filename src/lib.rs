@@ -1,4 +1,105 @@
-//! Kubernetes Services as Terraform state.
+//! Pure functions between Kubernetes Services ([`k8s_openapi`]) and Terraform's state, for
+//! providers and tooling. Nothing here does I/O.
+//!
+//! ```
+//! use k8s_openapi::api::core::v1::Service;
+//! use k8s_tfstate::service;
+//!
+//! let web: Service = serde_json::from_str(r#"{
+//!     "metadata": {"name": "web"},
+//!     "spec": {"type": "LoadBalancer", "ports": [{"port": 80}]},
+//!     "status": {"loadBalancer": {"ingress": [{"ip": "192.0.2.7"}]}}
+//! }"#)?;
+//!
+//! let state = service::flatten(&web);
+//! assert_eq!(state.get_i64("spec.0.port.0.port")?, Some(80)); // As Terraform spells it,
+//! assert_eq!(state.get_list("status.load_balancer.ingress[*].ip")?[0], "192.0.2.7".into()); // or as people do.
+//! assert_eq!(service::expand(&state)?, web);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Your program chooses the Kubernetes version, by enabling one `v1_*` feature of `k8s-openapi`.
+//! This crate's features only add: `msgpack` (the provider protocol's codec), `yaml` (YAML
+//! manifests) and `proptest` (strategies). The [`guide`] has the longer explanations.
+//!
+//! # Writing a provider
+//!
+//! Each call of the protocol is one function here. Decode its values with a [`codec`], using the
+//! schema of [`Shape::Complete`](service::Shape::Complete).
+//!
+//! ```
+//! use k8s_tfstate::service::{self, After, Shape};
+//! use k8s_tfstate::{State, codec::json, plan};
+//!
+//! let schema = Shape::Complete.schema();
+//! let prior = State::null(schema);
+//! let config = State::new(schema, json::decode_plain(r#"{
+//!     "metadata": {"name": "web"}, "spec": {"port": [{"port": 80}]}
+//! }"#)?)?;
+//!
+//! assert_eq!(service::validate_config(&config), []);     // ValidateResourceConfig
+//! let planned = service::plan(&prior, &config)?.state;   // PlanResourceChange
+//! let request = service::request(&planned)?;             // ApplyResourceChange; `patch` to update
+//! # let create = |mut service: k8s_openapi::api::core::v1::Service| {
+//! #     service.spec.as_mut().unwrap().cluster_ip = Some("10.96.0.7".into());
+//! #     service
+//! # };
+//! let live = create(request);                            // Your call to the cluster
+//! let state = service::reconcile(&live, After::Apply(&planned))?;
+//!
+//! assert_eq!(state.get_str("spec.cluster_ip")?, Some("10.96.0.7"));
+//! assert_eq!(plan::check_result(&planned, &state), []);
+//! # Ok::<(), k8s_tfstate::Error>(())
+//! ```
+//!
+//! For resources of your own, see [`mapping`], [`upgrade`] and [`plan`].
+//!
+//! # Writing a tool
+//!
+//! Open a state of any age, and get typed Services, drift or configuration out of it.
+//!
+//! ```
+//! use k8s_tfstate::service::{self, Allocated};
+//! use k8s_tfstate::{codec::hcl, statefile::StateFile};
+//!
+//! let text = r#"{"version": 3, "modules": [{"path": ["root"], "resources": {
+//!     "kubernetes_service.db": {"primary": {"id": "default/db", "attributes": {
+//!         "metadata.#": "1", "metadata.0.name": "db",
+//!         "spec.#": "1", "spec.0.type": "ExternalName", "spec.0.external_name": "db.example.com"
+//!     }}}
+//! }}]}"#;
+//! for instance in StateFile::parse(text)?.instances() {
+//!     let Some(read) = service::read_instance(instance)? else { continue };
+//!     let mut live = service::expand(&read.state)?;
+//!     live.spec.as_mut().unwrap().external_name = Some("other.example.com".into());
+//!     assert!(service::drift(&read.state, Some(&live))?.has_drifted());
+//!
+//!     let config = service::configuration(&read.state, Allocated::Omit)?;
+//!     assert!(hcl::resource(service::TYPE_NAME, "db", &config)?.contains(r#"= "db.example.com""#));
+//! }
+//! # Ok::<(), k8s_tfstate::Error>(())
+//! ```
+//!
+//! # Testing either
+//!
+//! A [`State`] prints deterministically and masks sensitive values, so it can go straight into a
+//! snapshot. [`plan::check_plan`] and [`plan::check_result`] give Terraform's verdict without
+//! running it.
+//!
+//! ```
+//! use k8s_tfstate::{State, Value, service::Shape};
+//!
+//! let mut state = State::null(Shape::Complete.schema());
+//! state.set("metadata.name", "web")?;
+//! state.set("metadata.uid", Value::UNKNOWN)?;
+//! assert_eq!(state.to_string(), r#"{
+//!     metadata {
+//!         name = "web"
+//!         uid  = (known after apply)
+//!     }
+//! }"#);
+//! # Ok::<(), k8s_tfstate::Error>(())
+//! ```
 
 pub mod codec;
 mod error;
@@ -23,3 +124,24 @@ pub use crate::schema::Schema;
 pub use crate::state::{Converted, State};
 #[doc(inline)]
 pub use crate::value::{Type, Value};
+
+/// The manual.
+#[cfg(doc)]
+pub mod guide {
+    #[doc = include_str!("../docs/attributes.md")]
+    pub mod attributes {}
+    #[doc = include_str!("../docs/differences.md")]
+    pub mod differences {}
+    #[doc = include_str!("../docs/limits.md")]
+    pub mod limits {}
+    #[doc = include_str!("../docs/shapes.md")]
+    pub mod shapes {}
+    #[doc = include_str!("../docs/state-files.md")]
+    pub mod state_files {}
+    #[doc = include_str!("../docs/validation.md")]
+    pub mod validation {}
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -12,6 +12,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     service::upgrade_file(&mut file, &ProviderSchemas::default());
     if let Ok(written) = file.to_json() {
-        assert_eq!(StateFile::parse(&written).unwrap().instances().count(), file.instances().count());
+        assert_eq!(
+            StateFile::parse(&written).unwrap().instances().count(),
+            file.instances().count()
+        );
     }
 });

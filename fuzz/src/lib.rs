@@ -17,7 +17,10 @@ pub fn schemas() -> [&'static Schema; 2] {
             ("s", Type::set(object)),
             ("t", Type::Tuple([Type::Number, Type::map(Type::String)].into())),
         ];
-        Schema::new(0, Block::new(types.map(|(name, ty)| Attribute::new(name, ty, Usage::Optional))))
+        Schema::new(
+            0,
+            Block::new(types.map(|(name, ty)| Attribute::new(name, ty, Usage::Optional))),
+        )
     });
     [Shape::Complete.schema(), &MIXED]
 }

@@ -169,14 +169,13 @@ impl Differ<'_> {
         for i in (0..old.len()).filter(|i| !kept[*i]) {
             self.enter([i.into(), i.into()], Some(&old[i]), None, place);
         }
-        let mut furthest = 0;
+        // Items that only shift, because of another's coming or going, have not moved.
+        let reordered = !pairs.iter().flatten().is_sorted();
         for (j, (pair, item)) in pairs.into_iter().zip(new).enumerate() {
-            // An item that only shifted, because of another's coming or going, has not moved.
-            if let Some(i) = pair.filter(|i| *i < furthest) {
+            if let Some(i) = pair.filter(|i| reordered && *i != j) {
                 let (path, moved_from) = (self.paths[1].join(j), Some(self.paths[0].join(i)));
                 self.found.push(Difference { path, before: None, after: None, moved_from });
             }
-            furthest = furthest.max(pair.unwrap_or(0));
             self.enter(
                 [pair.unwrap_or(j).into(), j.into()],
                 pair.map(|i| &old[i]),

@@ -16,7 +16,7 @@ impl fmt::Display for Difference {
 impl Difference {
     fn write(&self, printer: &mut Printer<impl Write>, label: &str) -> fmt::Result {
         if let Some(from) = &self.moved_from {
-            return write!(printer.out, "~ {} (moved from {from})", self.path);
+            return write!(printer.out, "~ {label}(moved from {from})");
         }
         let set = |value: &'_ Option<Value>| value.as_ref().is_some_and(|value| !value.is_null());
         let (sign, shown) = match (&self.before, &self.after) {

@@ -112,7 +112,8 @@ impl Schema {
 fn prune(value: &mut Value, ty: &Type, pruned: &mut Pruned) {
     match (ty, &mut *value) {
         (Type::Object(ty), Value::Object(object)) => {
-            if prune_attributes(object.iter_mut(), ty, pruned) {
+            let has_extras = prune_attributes(object.iter_mut(), ty, pruned);
+            if has_extras {
                 object.restrict_to(ty);
             }
         }

@@ -151,7 +151,7 @@ impl Failure<'_> {
         let names = || object.iter().map(|(name, _)| name);
         Some(match nearest(name, names()) {
             Some(near) => format!("did you mean `{}`?", offer(near)),
-            None => format!("there are {}", names().collect::<Vec<_>>().join(", ")),
+            None => format!("this object has: {}", names().collect::<Vec<_>>().join(", ")),
         })
     }
 }

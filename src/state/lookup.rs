@@ -25,10 +25,11 @@ impl State {
     /// assert_eq!(state.get("spec.port[1].port")?, state.get("spec.0.port.1.port")?);
     ///
     /// // Port numbers by name.
-    /// let ports: BTreeMap<_, _> = state.get_list("spec.port")?.iter()
+    /// let ports = state.get_list("spec.port")?;
+    /// let by_name: BTreeMap<_, _> = ports.iter()
     ///     .filter_map(|port| Some((port.get("name")?.as_str()?, port.get("port")?.as_i64()?)))
     ///     .collect();
-    /// assert_eq!(ports, BTreeMap::from([("http", 80), ("https", 443)]));
+    /// assert_eq!(by_name, BTreeMap::from([("http", 80), ("https", 443)]));
     ///
     /// let error = state.get("spec.port.port").unwrap_err();
     /// assert!(error.message().contains("`spec.port[*].port`"));

@@ -1,4 +1,4 @@
-//! [proptest] strategies, for your own tests. Needs the `proptest` feature.
+//! Strategies for proptest, for use in your own tests. Needs the `proptest` feature.
 //!
 //! ```
 //! use k8s_tfstate::{service, strategies};

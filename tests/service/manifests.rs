@@ -103,7 +103,7 @@ fn a_bad_document_names_its_position_and_hides_no_other() {
     document 3 (line 21): metadata.labels.app: expected a string, found a number; put it in quotes
     document 4 (line 31): spec.ports: expected a list, found an object
     document 5 (line 41): spec.ports[0].targetPort: the number is too large or not whole
-    document 6 (line 51): metadata.creationTimestamp: a string is not valid here
+    document 6 (line 51): metadata.creationTimestamp: expected a time such as 2026-01-15T10:30:00Z
     document 7 (line 61): apiVersion: a Service is in `v1`, not `v2`
     document 8 (line 71): the object has no `kind`
     document 9 (line 73): the object has no `apiVersion`

@@ -29,7 +29,11 @@ impl Project {
 
     fn with_binary(program: &'static str, name: &str, binary: PathBuf) -> Self {
         let (folder, namespace) = (Folder::new(program, name), format!("{program}-{name}"));
-        let platform = format!("{}_{}", std::env::consts::OS.replace("macos", "darwin"), if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" });
+        let platform = format!(
+            "{}_{}",
+            std::env::consts::OS.replace("macos", "darwin"),
+            if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" }
+        );
         let plugins = folder.path.join(format!("plugins/{OURS}/0.1.0/{platform}"));
         std::fs::create_dir_all(&plugins).unwrap();
         std::os::unix::fs::symlink(binary, plugins.join("terraform-provider-kubernetes")).unwrap();
@@ -38,7 +42,10 @@ impl Project {
     }
 
     fn configure(&self, blocks: &str) {
-        let header = format!("terraform {{\nrequired_providers {{\nkubernetes = {{ source = \"{}\" }}\n}}\n}}\n", self.source);
+        let header = format!(
+            "terraform {{\nrequired_providers {{\nkubernetes = {{ source = \"{}\" }}\n}}\n}}\n",
+            self.source
+        );
         self.folder.write("main.tf", &(header + &blocks.replace("NAMESPACE", &self.namespace)));
         self.folder.run("init");
     }
@@ -51,11 +58,21 @@ impl Project {
     }
 
     fn live(&self) -> Json {
-        serde_json::from_str(&kubectl(&format!("get service web -n {} -o json", self.namespace), "")).unwrap()
+        serde_json::from_str(&kubectl(
+            &format!("get service web -n {} -o json", self.namespace),
+            "",
+        ))
+        .unwrap()
     }
 
     fn patch(&self, flags: &str, patch: Json) {
-        kubectl(&format!("patch service web -n {} --type=merge{flags} --patch-file=/dev/stdin", self.namespace), &patch.to_string());
+        kubectl(
+            &format!(
+                "patch service web -n {} --type=merge{flags} --patch-file=/dev/stdin",
+                self.namespace
+            ),
+            &patch.to_string(),
+        );
     }
 
     fn stored(&self) -> Json {
@@ -65,7 +82,9 @@ impl Project {
 }
 
 fn web(metadata: &str, spec: &str, rest: &str) -> String {
-    format!("resource \"kubernetes_service_v1\" \"web\" {{\nmetadata {{\nname = \"web\"\nnamespace = \"NAMESPACE\"\n{metadata}\n}}\nspec {{\n{spec}\n}}\n{rest}\n}}\n")
+    format!(
+        "resource \"kubernetes_service_v1\" \"web\" {{\nmetadata {{\nname = \"web\"\nnamespace = \"NAMESPACE\"\n{metadata}\n}}\nspec {{\n{spec}\n}}\n{rest}\n}}\n"
+    )
 }
 
 fn port(name: &str, number: u16) -> String {
@@ -86,13 +105,21 @@ fn a_service_is_created_updated_replaced_and_destroyed() {
         project.patch("", json!({"metadata": {"annotations": {"cloud.google.com/neg": "{}"}}}));
         project.folder.assert_no_changes();
 
-        project.apply(&web("annotations = { mine = \"1\" }", &format!("type = \"NodePort\"\n{b}"), ""));
+        project.apply(&web(
+            "annotations = { mine = \"1\" }",
+            &format!("type = \"NodePort\"\n{b}"),
+            "",
+        ));
         let after = project.live();
         assert_eq!(after["spec"]["ports"], json!([before["spec"]["ports"][1]]));
-        assert_eq!(after["metadata"]["annotations"], json!({"cloud.google.com/neg": "{}", "mine": "1"}));
+        assert_eq!(
+            after["metadata"]["annotations"],
+            json!({"cloud.google.com/neg": "{}", "mine": "1"})
+        );
 
         let data = "data \"kubernetes_service_v1\" \"web\" {\nmetadata {\nname = kubernetes_service_v1.web.metadata[0].name\nnamespace = \"NAMESPACE\"\n}\n}\n";
-        let output = "output \"ip\" { value = data.kubernetes_service_v1.web.spec[0].cluster_ip }\n";
+        let output =
+            "output \"ip\" { value = data.kubernetes_service_v1.web.spec[0].cluster_ip }\n";
         project.apply(&(web("", "cluster_ip = \"None\"", "") + data + output));
         assert_ne!(project.live()["metadata"]["uid"], before["metadata"]["uid"]);
         assert_eq!(project.folder.run("output -raw ip"), "None");
@@ -107,9 +134,14 @@ fn values_that_are_unknown_at_plan_hold_at_apply() {
     on_both(|program| {
         let project = Project::new(program, "unknown");
         for (kind, number) in [("ClusterIP", 80), ("NodePort", 81), ("NodePort", 82)] {
-            let late = format!("resource \"terraform_data\" \"late\" {{ input = {{ kind = \"{kind}\", port = {number} }} }}\n");
+            let late = format!(
+                "resource \"terraform_data\" \"late\" {{ input = {{ kind = \"{kind}\", port = {number} }} }}\n"
+            );
             let spec = "type = terraform_data.late.output.kind\nport { port = terraform_data.late.output.port }";
-            project.apply(&(late + &web("labels = { n = \"n${terraform_data.late.output.port}\" }", spec, "")));
+            project.apply(
+                &(late
+                    + &web("labels = { n = \"n${terraform_data.late.output.port}\" }", spec, "")),
+            );
             assert_eq!(project.live()["spec"]["ports"][0]["targetPort"], number);
         }
     });
@@ -119,9 +151,18 @@ fn values_that_are_unknown_at_plan_hold_at_apply() {
 fn a_bad_service_is_refused_at_plan() {
     on_both(|program| {
         let project = Project::new(program, "invalid");
-        project.configure(&web("", &format!("load_balancer_class = \"example.com/lb\"\n{}", port("a", 80)), ""));
+        project.configure(&web(
+            "",
+            &format!("load_balancer_class = \"example.com/lb\"\n{}", port("a", 80)),
+            "",
+        ));
         let outcome = project.folder.try_run("plan", "");
-        assert!(outcome.code == 1 && outcome.stderr.contains("spec[0].load_balancer_class: only a LoadBalancer"), "{}", outcome.stderr);
+        assert!(
+            outcome.code == 1
+                && outcome.stderr.contains("spec[0].load_balancer_class: only a LoadBalancer"),
+            "{}",
+            outcome.stderr
+        );
     });
 }
 
@@ -129,22 +170,35 @@ fn a_bad_service_is_refused_at_plan() {
 fn a_wait_ends_with_the_address_or_explains_itself() {
     on_both(|program| {
         let project = Project::new(program, "wait");
-        let balanced = |metadata, timeouts: &str| web(metadata, &format!("type = \"LoadBalancer\"\n{}", port("a", 80)), &format!("timeouts {{\n{timeouts}\n}}"));
+        let balanced = |metadata, timeouts: &str| {
+            web(
+                metadata,
+                &format!("type = \"LoadBalancer\"\n{}", port("a", 80)),
+                &format!("timeouts {{\n{timeouts}\n}}"),
+            )
+        };
         project.configure(&balanced("", "create = \"1s\""));
         let outcome = project.folder.try_run("apply -auto-approve", "");
         assert!(outcome.code == 1 && outcome.stderr.contains("no finalizer"), "{}", outcome.stderr);
-        assert_eq!(project.stored()["attributes"]["metadata"][0]["uid"], project.live()["metadata"]["uid"]);
+        assert_eq!(
+            project.stored()["attributes"]["metadata"][0]["uid"],
+            project.live()["metadata"]["uid"]
+        );
         project.folder.run("untaint kubernetes_service_v1.web");
         project.folder.assert_no_changes();
 
         std::thread::scope(|scope| {
-            let update = scope.spawn(|| project.apply(&balanced("labels = { a = \"1\" }", "update = \"1m\"")));
+            let update = scope
+                .spawn(|| project.apply(&balanced("labels = { a = \"1\" }", "update = \"1m\"")));
             while project.live()["metadata"]["labels"].is_null() && !update.is_finished() {
                 std::thread::sleep(Duration::from_millis(100));
             }
             project.patch(" --subresource=status", json!({"status": {"loadBalancer": {"ingress": [{"ip": "192.0.2.7"}]}, "conditions": [{"type": "Ready"}]}}));
         });
-        assert_eq!(project.stored()["attributes"]["status"][0]["load_balancer"][0]["ingress"][0]["ip_mode"], "VIP");
+        assert_eq!(
+            project.stored()["attributes"]["status"][0]["load_balancer"][0]["ingress"][0]["ip_mode"],
+            "VIP"
+        );
     });
 }
 
@@ -164,7 +218,10 @@ fn an_import_plans_no_change() {
 #[test]
 fn hashicorps_state_is_taken_over_with_no_change() {
     on_both(|program| {
-        let spec = format!("type = \"NodePort\"\nsession_affinity = \"ClientIP\"\nexternal_ips = []\nexternal_name = \"\"\n{}", port("a", 80));
+        let spec = format!(
+            "type = \"NodePort\"\nsession_affinity = \"ClientIP\"\nexternal_ips = []\nexternal_name = \"\"\n{}",
+            port("a", 80)
+        );
         let blocks = web("labels = {}\nannotations = { \"a.kubernetes.io/b\" = \"1\" }", &spec, "");
         let mut project = Project { source: THEIRS, ..Project::new(program, "switch") };
         project.apply(&blocks);
@@ -183,18 +240,32 @@ fn old_types_and_flatmaps_move_in() {
     "#;
     let new = web("", &port("a", 80), "");
     for program in ["terraform", "tofu"] {
-        for (name, old_type, old) in [("legacy", "kubernetes_service", new.replace("_v1", "")), ("manifest", "kubernetes_manifest", manifest.into())] {
+        for (name, old_type, old) in [
+            ("legacy", "kubernetes_service", new.replace("_v1", "")),
+            ("manifest", "kubernetes_manifest", manifest.into()),
+        ] {
             let mut project = Project { source: THEIRS, ..Project::new(program, name) };
             project.apply(&old);
             project.folder.run(&format!("state replace-provider -auto-approve {THEIRS} {OURS}"));
             project.source = OURS;
-            project.configure(&format!("{new}moved {{\nfrom = {old_type}.web\nto = kubernetes_service_v1.web\n}}\n"));
-            assert!(project.folder.run("apply -auto-approve").contains("0 added, 0 changed, 0 destroyed"));
+            project.configure(&format!(
+                "{new}moved {{\nfrom = {old_type}.web\nto = kubernetes_service_v1.web\n}}\n"
+            ));
+            assert!(
+                project
+                    .folder
+                    .run("apply -auto-approve")
+                    .contains("0 added, 0 changed, 0 destroyed")
+            );
 
             let flat = json!({"id": format!("{}/web", project.namespace), "metadata.#": "1", "metadata.0.self_link": "/x", "load_balancer_ingress.#": "0"});
             let instance = json!({"schema_version": 0, "attributes_flat": flat});
             let resource = json!({"mode": "managed", "type": "kubernetes_service_v1", "name": "web", "provider": format!("provider[\"{OURS}\"]"), "instances": [instance]});
-            project.folder.write("terraform.tfstate", &json!({"version": 4, "serial": 9, "lineage": "flat", "resources": [resource]}).to_string());
+            project.folder.write(
+                "terraform.tfstate",
+                &json!({"version": 4, "serial": 9, "lineage": "flat", "resources": [resource]})
+                    .to_string(),
+            );
             project.folder.assert_no_changes();
         }
     }
@@ -203,7 +274,8 @@ fn old_types_and_flatmaps_move_in() {
 #[test]
 fn the_librarys_checks_agree_with_terraforms() {
     let faulty = PathBuf::from(BINARY).with_file_name("examples").join("faulty");
-    let (invalid, inconsistent) = ("Provider produced invalid plan", "Provider produced inconsistent result after apply");
+    let (invalid, inconsistent) =
+        ("Provider produced invalid plan", "Provider produced inconsistent result after apply");
     for (i, (fault, complaint, path)) in [
         (r#"plan spec.type "ClusterIP""#, invalid, "spec[0].type"),
         ("plan spec.type ?", invalid, "spec[0].type"),
@@ -217,7 +289,11 @@ fn the_librarys_checks_agree_with_terraforms() {
         (r#"apply spec.external_ips ["192.0.2.2"]"#, inconsistent, "spec[0].external_ips"),
         ("apply spec.selector {}", inconsistent, "spec[0].selector"),
         (r#"apply metadata.labels.b "2""#, inconsistent, "metadata[0].labels.b"),
-        ("apply spec.cluster_ip ?", "Provider returned invalid result object after apply", "spec[0].cluster_ip"),
+        (
+            "apply spec.cluster_ip ?",
+            "Provider returned invalid result object after apply",
+            "spec[0].cluster_ip",
+        ),
         ("apply spec.port[0].node_port 1", "", ""),
     ]
     .into_iter()
@@ -226,9 +302,27 @@ fn the_librarys_checks_agree_with_terraforms() {
         let mut project = Project::with_binary("terraform", &format!("fault-{i}"), faulty.clone());
         let log = project.folder.path.join("violations").display().to_string();
         project.folder.env.extend([("FAULT", fault.to_owned()), ("FAULT_LOG", log)]);
-        project.configure(&web("labels = { a = \"1\" }", &format!("type = \"NodePort\"\nexternal_ips = [\"192.0.2.1\"]\n{}", port("a", 80)), ""));
+        project.configure(&web(
+            "labels = { a = \"1\" }",
+            &format!("type = \"NodePort\"\nexternal_ips = [\"192.0.2.1\"]\n{}", port("a", 80)),
+            "",
+        ));
         let outcome = project.folder.try_run("apply -auto-approve", "");
-        assert_eq!(project.folder.read("violations").lines().collect::<std::collections::BTreeSet<_>>().into_iter().collect::<String>(), path, "{fault}");
-        assert!(outcome.stderr.contains(complaint) && (outcome.code == 0) == complaint.is_empty(), "{fault}: {}", outcome.stderr);
+        assert_eq!(
+            project
+                .folder
+                .read("violations")
+                .lines()
+                .collect::<std::collections::BTreeSet<_>>()
+                .into_iter()
+                .collect::<String>(),
+            path,
+            "{fault}"
+        );
+        assert!(
+            outcome.stderr.contains(complaint) && (outcome.code == 0) == complaint.is_empty(),
+            "{fault}: {}",
+            outcome.stderr
+        );
     }
 }

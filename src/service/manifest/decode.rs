@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use serde_path_to_error::Segment;
 
 use crate::schema::Place;
-use crate::service::table::ZERO_TIME;
+use crate::service::table::{ZERO_TIME, not_a_time};
 use crate::service::{Shape, api_path};
 use crate::state::nearest;
 use crate::{Diagnostic, Error, ErrorKind, Path, Result, Severity, Step, Value};
@@ -56,11 +56,9 @@ fn mismatch(message: &str, found: &Value) -> Error {
         ("IntOrString", _) => found.unexpected("a number or a name"),
         ("a sequence", _) => found.unexpected("a list"),
         ("a string" | "a boolean" | "a map", _) => found.unexpected(expected),
-        ("", Value::String(_)) => {
-            Error::new(ErrorKind::Type, "expected a time such as 2026-01-15T10:30:00Z")
-        }
         _ if expected.starts_with(char::is_uppercase) => found.unexpected("an object"),
-        _ => Error::new(ErrorKind::Type, format!("{} is not valid here", found.describe())),
+        // Only times are left, and their parser has messages of its own.
+        _ => not_a_time(),
     }
 }
 

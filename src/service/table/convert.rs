@@ -11,6 +11,10 @@ use crate::{Error, ErrorKind, Result, Type, Value};
 /// Go's zero time, which the API writes as null and k8s-openapi cannot leave out.
 pub(in crate::service) const ZERO_TIME: &str = "0001-01-01T00:00:00Z";
 
+pub(in crate::service) fn not_a_time() -> Error {
+    Error::new(ErrorKind::Type, "expected a time such as 2026-01-15T10:30:00Z")
+}
+
 /// A time, as RFC 3339 text.
 #[derive(Clone)]
 pub(super) struct Timestamp;
@@ -26,9 +30,7 @@ impl Convert<Time> for Timestamp {
 
     fn to_rust(&self, value: &Value) -> Result<Time> {
         let text = value.as_str().ok_or_else(|| value.unexpected("a string"))?;
-        text.parse().map(Time).map_err(|_| {
-            Error::new(ErrorKind::Type, "expected a time such as 2026-01-15T10:30:00Z")
-        })
+        text.parse().map(Time).map_err(|_| not_a_time())
     }
 }
 

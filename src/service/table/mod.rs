@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use k8s_openapi::api::core::v1::{Service, ServiceSpec, ServiceStatus};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-pub(super) use self::convert::ZERO_TIME;
+pub(super) use self::convert::{ZERO_TIME, not_a_time};
 use super::Id;
 use crate::mapping::{Field, Mapping, OmitEmpty, One, field};
 use crate::schema::{Attribute, Block, Nesting, Usage};
