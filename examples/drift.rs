@@ -14,7 +14,9 @@ fn main() -> ExitCode {
     support::run(|args| {
         let [state, live] = *args else { return Err("usage: drift STATE LIVE".into()) };
         let (state, mut services) = (support::read(state)?, HashMap::new());
-        for manifest in service::read_manifests(&support::read(live)?) {
+        // A failed export leaves an empty file, which must not read as every Service being gone.
+        let listed = Some(support::read(live)?).filter(|text| !text.trim().is_empty());
+        for manifest in service::read_manifests(&listed.ok_or(format!("{live} is empty"))?) {
             let service = manifest?.service;
             services.extend(Id::of(&service).map(|id| (id, service)));
         }

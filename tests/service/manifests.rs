@@ -90,6 +90,7 @@ fn a_bad_document_names_its_position_and_hides_no_other() {
         CLEAN.replace("port: 80", "{port: 80, targetPort: 1.5}"),
         CLEAN.replace("name: web", "creationTimestamp: today"),
         CLEAN.replace("v1", "v2"),
+        CLEAN.replace("Service", "service"),
         "{}\n".into(),
         "kind: Service\n".into(),
         "just text\n".into(),
@@ -97,7 +98,7 @@ fn a_bad_document_names_its_position_and_hides_no_other() {
         CLEAN.into(),
         "a: [unclosed\n".into(),
     ];
-    assert_snapshot!(problems(&documents.join("---\n")), @"
+    assert_snapshot!(problems(&documents.join("---\n")), @r#"
     document 1 (line 1): spec.ports[0].port: expected a number, found a string
     document 2 (line 11): spec.ports[0].port: the number is too large or not whole
     document 3 (line 21): metadata.labels.app: expected a string, found a number; put it in quotes
@@ -105,13 +106,14 @@ fn a_bad_document_names_its_position_and_hides_no_other() {
     document 5 (line 41): spec.ports[0].targetPort: the number is too large or not whole
     document 6 (line 51): metadata.creationTimestamp: expected a time such as 2026-01-15T10:30:00Z
     document 7 (line 61): apiVersion: a Service is in `v1`, not `v2`
-    document 8 (line 71): the object has no `kind`
-    document 9 (line 73): the object has no `apiVersion`
-    document 10 (line 75): expected a Kubernetes object, found a string
-    document 11 (line 77), items[0]: spec: expected an object, found a number
-    document 12 (line 80): ok
-    document 13: invalid YAML: unclosed bracket '[' at line 90, column 4
-    ");
+    document 8 (line 71): kind: there is no kind "service"; did you mean `Service`?
+    document 9 (line 81): the object has no `kind`
+    document 10 (line 83): the object has no `apiVersion`
+    document 11 (line 85): expected a Kubernetes object, found a string
+    document 12 (line 87), items[0]: spec: expected an object, found a number
+    document 13 (line 90): ok
+    document 14: invalid YAML: unclosed bracket '[' at line 100, column 4
+    "#);
     assert_snapshot!(problems("{\"kind\": \"Pod\"}\n{\"kind\": \"Serv"), @"document 2: the JSON is cut short: EOF while parsing a string at line 2 column 14");
 }
 

@@ -9,6 +9,7 @@ pub(super) use self::decode::decode;
 use self::decode::unknown_field;
 use self::documents::Document;
 use crate::path::path;
+use crate::state::nearest;
 use crate::{Diagnostic, Error, ErrorKind, Path, Result, Severity, Value};
 
 /// A Service read from a manifest file.
@@ -118,6 +119,12 @@ fn classify(object: &Value, implied: bool) -> Result<Kind<'_>> {
     };
     let kind = field("kind", "Service")?;
     if !matches!(kind, "Service" | "ServiceList" | "List") {
+        // The core group has no kind that is this close, so skipping it would hide a slip.
+        let is_slip = !kind.is_ascii() || nearest(kind.trim(), ["Service"]).is_some();
+        if is_slip && object.field("apiVersion").as_str() == Some("v1") {
+            let message = format!("there is no kind {kind:?}; did you mean `Service`?");
+            return Err(Error::new(ErrorKind::Unsupported, message).within("kind"));
+        }
         return Ok(Kind::Other);
     }
     match (kind, field("apiVersion", "v1"), object.field("items")) {
