@@ -16,7 +16,8 @@ pub struct Diff {
 /// One value that was added, removed, changed or moved. `Display` gives it as one entry.
 ///
 /// A sensitive value is [withheld](crate::value::Unknown::is_withheld) on both sides, even if
-/// only one of the states marks it.
+/// only one of the states marks it. A mark in one item of a list covers every item, since values
+/// move between them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
@@ -65,20 +66,21 @@ impl fmt::Debug for Diff {
 /// # Ok::<(), k8s_tfstate::Error>(())
 /// ```
 pub fn diff(before: &State, after: &State) -> Diff {
-    let mut differ =
-        Differ { states: [before, after], paths: [Path::root(), Path::root()], found: Vec::new() };
+    let masks = [before, after].map(|state| state.widened_marks([before.value(), after.value()]));
+    let mut differ = Differ { masks, paths: [Path::root(), Path::root()], found: Vec::new() };
     differ.visit(Some(before.value()), Some(after.value()), Place::root(after.schema()));
     Diff { schema: after.schema().clone(), differences: differ.found }
 }
 
-struct Differ<'s> {
-    states: [&'s State; 2],
+struct Differ {
+    /// What is sensitive in either state.
+    masks: [State; 2],
     /// Where the walk is in each tree. They part when an item has changed its index.
     paths: [Path; 2],
     found: Vec<Difference>,
 }
 
-impl Differ<'_> {
+impl Differ {
     fn enter(
         &mut self,
         steps: [Step; 2],
@@ -96,11 +98,9 @@ impl Differ<'_> {
 
     fn visit(&mut self, before: Option<&Value>, after: Option<&Value>, place: Place<'_>) {
         let count = self.found.len();
+        let path = &self.paths[usize::from(after.is_some())];
         if let (Some(old), Some(new)) = (before, after)
-            && !self
-                .states
-                .iter()
-                .any(|state| self.paths.iter().any(|path| state.is_sensitive(path)))
+            && !self.masks.iter().any(|mask| mask.is_sensitive(path))
         {
             match (old.concrete(), new.concrete()) {
                 (Value::Object(_), Value::Object(_))
@@ -119,8 +119,10 @@ impl Differ<'_> {
         // Nothing inside differs for primitives, for null against empty, or if only types do.
         if self.found.len() == count && before != after {
             let path = self.paths[usize::from(after.is_some())].clone();
-            let (before, after) =
-                (before.map(|value| self.show(value)), after.map(|value| self.show(value)));
+            let show = |value: &Value| {
+                self.masks.iter().fold(value.clone(), |value, mask| mask.withhold(&path, value))
+            };
+            let (before, after) = (before.map(show), after.map(show));
             self.found.push(Difference { path, before, after, moved_from: None });
         }
     }
@@ -183,12 +185,6 @@ impl Differ<'_> {
                 place,
             );
         }
-    }
-
-    fn show(&self, value: &Value) -> Value {
-        let marks =
-            self.states.iter().flat_map(|state| self.paths.iter().map(move |path| (state, path)));
-        marks.fold(value.clone(), |value, (state, path)| state.withhold(path, value))
     }
 }
 

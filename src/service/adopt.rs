@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use k8s_openapi::api::core::v1::Service;
 
+use super::hashicorp::is_hidden_key;
 use super::spec::{list, text};
-use super::{Allocated, Id, Shape, TYPE_NAME, configuration, flatten, ip};
+use super::{Allocated, Id, Shape, TYPE_NAME, configuration, flatten, ip, ownership};
 use crate::codec::hcl::{self, Names};
 use crate::path::path;
 use crate::schema::Mode;
 use crate::statefile::{Address, Event, Note, StateFile};
-use crate::{Change, Converted, Error, ErrorKind, Result, Value};
+use crate::{Change, Converted, Error, ErrorKind, Result, State, Value};
 
 const PROVIDER: &str = "registry.terraform.io/hashicorp/kubernetes";
 
@@ -58,11 +59,9 @@ pub fn adopt<'a>(
             Some(id) => adopt_one(service, &id, &name, allocated),
         };
         match adopted {
-            Ok((blocks, Converted { state, changes })) => {
+            Ok((blocks, state, events)) => {
                 configuration.push_str(&blocks);
-                notes.extend(
-                    changes.into_iter().map(|change| Note::new(&address, Event::Changed(change))),
-                );
+                notes.extend(events.into_iter().map(|event| Note::new(&address, event)));
                 states.push((address, state));
             }
             Err(error) => notes.push(Note::new(&address, Event::Failed(error))),
@@ -78,12 +77,25 @@ fn adopt_one(
     id: &Id,
     name: &str,
     allocated: Allocated,
-) -> Result<(String, Converted)> {
+) -> Result<(String, State, Vec<Event>)> {
     check_addresses(service)?;
+    let is_authors = ownership::authors_keys(&service.metadata, |_| true);
     let mut service = service.clone();
     (service.metadata.namespace, service.metadata.creation_timestamp) =
         (Some(id.namespace.clone()), None);
-    let Converted { mut state, mut changes } = Shape::Hashicorp.convert(&flatten(&service))?;
+    // The provider manages any key that is configured, and ignores only those that it hides.
+    let mut events = Vec::new();
+    ownership::retain_keys(&mut service.metadata, |map, key| {
+        let (path, hidden) = (path!["metadata", 0, map, key], is_hidden_key(key));
+        match (is_authors(map, key), hidden) {
+            (true, _) => return true,
+            (false, true) => events.push(Event::Changed(Change::dropped(path, "the Service's author did not write it"))),
+            (false, false) => events.push(Event::Skipped(format!("{path} was written by another, but the provider would delete it if it were not configured"))),
+        }
+        !hidden
+    });
+    let Converted { mut state, mut changes } =
+        Shape::Hashicorp.project(&flatten(&service), |_| false)?;
     state.set("wait_for_load_balancer", true)?;
 
     let mut config = configuration(&state, allocated)?;
@@ -101,7 +113,8 @@ fn adopt_one(
         hcl::resource(TYPE_NAME, name, &config)?,
         hcl::import(TYPE_NAME, name, &id.to_string())?
     );
-    Ok((blocks, Converted { state, changes }))
+    events.extend(changes.into_iter().map(Event::Changed));
+    Ok((blocks, state, events))
 }
 
 /// The provider refuses some spellings of addresses that the server accepts.

@@ -30,7 +30,8 @@ pub struct Drifted {
     pub changes: Diff,
     /// Live fields that the stored state could not hold. They are not drift.
     pub not_stored: Vec<Path>,
-    /// Live labels and annotations that the state does not have. They are not drift either.
+    /// Live labels and annotations that the state does not have, and changed finalizers and owners.
+    /// Others own those, so they are not drift either.
     pub foreign_keys: Vec<Path>,
 }
 
@@ -64,9 +65,18 @@ impl Drift {
 /// If the state is not of a Service, or cannot be expanded.
 pub fn drift(stored: &State, live: Option<&Service>) -> Result<Drift> {
     let (shape, mut before) = (Shape::of(stored)?, to_complete(stored)?);
-    let Some(live) = live else { return Ok(Drift::Gone) };
+    let Some(live) = live else {
+        // HashiCorp's data source stores this when it finds nothing.
+        let never_found = shape == Shape::HashicorpData && stored.value().field("spec").is_null();
+        let unchanged = || Drifted {
+            changes: diff(stored, stored),
+            not_stored: Vec::new(),
+            foreign_keys: Vec::new(),
+        };
+        return Ok(if never_found { Drift::Present(unchanged()) } else { Drift::Gone });
+    };
     let mut after = reconcile::merge(live, &before, false)?;
-    let foreign_keys = foreign_keys(&before, &flatten(live));
+    let mut foreign_keys = foreign_keys(&before, &flatten(live));
     // From here on, an empty value is null on both sides.
     [&mut before, &mut after].into_iter().for_each(|state| state.for_each_mut(unset_zero));
 
@@ -75,6 +85,10 @@ pub fn drift(stored: &State, live: Option<&Service>) -> Result<Drift> {
     changes.differences.retain(|difference| match difference.path.names().last() {
         _ if difference.before.as_ref().is_some_and(is_planned_unknown) => false,
         Some("resource_version" | "id") if difference.path.steps().len() <= 3 => false,
+        _ if matches!(difference.path.names().nth(1), Some("finalizers" | "owner_references")) => {
+            foreign_keys.push(difference.path.clone());
+            false
+        }
         _ => unstored(stored, shape, difference).map(|path| not_stored.push(path)).is_none(),
     });
     not_stored.dedup();
@@ -125,6 +139,13 @@ fn unstored(stored: &State, shape: Shape, difference: &Difference) -> Option<Pat
         let never_read = match attribute.name() {
             "status" | "uid" | "creation_timestamp" | "generation" => {
                 value.is_null() || value.is_zero()
+            }
+            // A manifest whose create did not finish has none of what the server fills in.
+            _ if value.is_null()
+                && attribute.default.is_some()
+                && stored.get_str("metadata.uid") == Ok(None) =>
+            {
+                true
             }
             // A provider that knows this block stores it whenever affinity is on.
             "session_affinity_config" => {

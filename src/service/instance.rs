@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::upgrade::{LEGACY_TYPE_NAME, MANIFEST_TYPE_NAME, move_manifest, read_manifest};
+use super::manifest_resource::{self, TYPE_NAME as MANIFEST_TYPE_NAME};
+use super::upgrade::LEGACY_TYPE_NAME;
 use super::{Shape, TYPE_NAME};
 use crate::schema::{Mode, ProviderSchemas};
-use crate::statefile::{Address, Event, Instance, Note, StateFile};
+use crate::statefile::{Event, Instance, Note, StateFile};
 use crate::{Converted, Result};
 
 /// The state of an instance that holds a Service, or `None` if it holds something else.
@@ -33,7 +34,7 @@ use crate::{Converted, Result};
 pub fn read_instance(instance: &Instance<'_>) -> Result<Option<Converted>> {
     let address = instance.address();
     let read = match (address.type_name(), address.mode()) {
-        (MANIFEST_TYPE_NAME, Mode::Managed) => read_manifest(instance.stored()?),
+        (MANIFEST_TYPE_NAME, Mode::Managed) => manifest_resource::read(instance.stored()?),
         (LEGACY_TYPE_NAME | TYPE_NAME, mode) => {
             let stored = instance.stored()?;
             let shape = match (mode, stored.version()) {
@@ -56,7 +57,8 @@ pub fn read_instance(instance: &Instance<'_>) -> Result<Option<Converted>> {
 /// follow. Other types are [pruned](StateFile::prune) by `schemas`, which may be empty. A bad
 /// instance is left untouched, and its resource keeps its type.
 pub fn upgrade_file(file: &mut StateFile<'_>, schemas: &ProviderSchemas) -> Vec<Note> {
-    let mut notes = file.qualify_providers(schemas);
+    let mut notes = file.conversion_notes().to_vec();
+    notes.extend(file.qualify_providers(schemas));
     notes.extend(upgrade_services(file));
     notes.extend(file.prune_where(schemas, |address| {
         !matches!(address.type_name(), LEGACY_TYPE_NAME | TYPE_NAME)
@@ -65,53 +67,62 @@ pub fn upgrade_file(file: &mut StateFile<'_>, schemas: &ProviderSchemas) -> Vec<
 }
 
 fn upgrade_services(file: &mut StateFile<'_>) -> Vec<Note> {
-    let mut notes = Vec::new();
-    let mut held_back = HashSet::new();
+    let (mut notes, mut held_back) = (Vec::new(), HashSet::new());
     // A manifest's new state can be stored only once its move has succeeded.
-    let mut manifests: HashMap<Address, Converted> = HashMap::new();
-
+    let mut manifests = HashMap::new();
     for instance in file.instances_mut() {
         let address = instance.address().clone();
-        let outcome = match address.type_name() {
-            MANIFEST_TYPE_NAME => convert_manifest(instance).map(|converted| match converted {
-                Some(converted) => drop(manifests.insert(address.clone(), converted)),
-                None => drop(held_back.insert(address.resource())),
+        let movable = match address.type_name() {
+            MANIFEST_TYPE_NAME => convert_manifest(instance).map(|converted| {
+                converted.map(|converted| manifests.insert(address.clone(), converted)).is_some()
             }),
-            _ => upgrade_in_place(instance, &mut notes),
+            _ => upgrade_in_place(instance, &mut notes).map(|()| true),
         };
-        if let Err(error) = outcome {
+        if movable != Ok(true) {
             held_back.insert(address.resource());
-            notes.push(Note::new(&address, Event::Failed(error)));
         }
+        notes.extend(movable.err().map(|error| Note::new(&address, Event::Failed(error))));
     }
 
-    let moving = |address: &Address| {
-        matches!(address.type_name(), LEGACY_TYPE_NAME | MANIFEST_TYPE_NAME)
-            && !held_back.contains(address)
-    };
-    let inhabited: HashSet<_> =
-        file.instances().map(|instance| instance.address().resource()).collect();
-    let moves = file
-        .retype(|address| (moving(address) && inhabited.contains(address)).then_some(TYPE_NAME));
-    let moved: HashSet<_> =
-        moves.iter().filter(|note| !note.is_failure()).map(|note| note.address.clone()).collect();
-    notes.extend(moves);
+    let mut moving = HashSet::new();
+    for resource in file.resources() {
+        let address = resource.address();
+        let holds_service = |instance: &Instance<'_>| {
+            address.type_name() == LEGACY_TYPE_NAME || manifests.contains_key(instance.address())
+        };
+        if !resource.instances().iter().any(holds_service) {
+            continue;
+        }
+        let skip =
+            |reason| Note::new(address, Event::Skipped(format!("not moved, because {reason}")));
+        if held_back.contains(address) {
+            notes.push(skip("not every instance is a readable Service"));
+        } else if resource
+            .provider()
+            .is_some_and(|source| source.rsplit('/').next() != Some("kubernetes"))
+        {
+            notes.push(skip("its provider is not `kubernetes`"));
+        } else {
+            moving.insert(address.clone());
+        }
+    }
+    for note in file.retype(|address| moving.contains(address).then_some(TYPE_NAME)) {
+        if note.is_failure() {
+            moving.remove(&note.address);
+        }
+        notes.push(note);
+    }
 
     for instance in file.instances_mut() {
         let old = instance.address().retyped(MANIFEST_TYPE_NAME);
-        let Some(Converted { state, changes }) = manifests.get(&old) else { continue };
-        if moved.contains(&old.resource()) {
+        if instance.address().type_name() == TYPE_NAME
+            && moving.contains(&old.resource())
+            && let Some(Converted { state, changes }) = manifests.remove(&old)
+        {
             instance.clear_private();
-            let stored = instance
-                .store(state)
-                .map(|()| changes.iter().cloned().map(Event::Changed).collect());
-            let events: Vec<_> = stored.unwrap_or_else(|error| vec![Event::Failed(error)]);
-            notes.extend(events.into_iter().map(|event| Note::new(instance.address(), event)));
-        } else if held_back.contains(&old.resource()) && *instance.address() == old {
-            notes.push(Note::new(
-                &old,
-                Event::Skipped("not moved, because its resource holds more than Services".into()),
-            ));
+            let failure = instance.store(&state).err().map(Event::Failed);
+            let events = changes.into_iter().map(Event::Changed).chain(failure);
+            notes.extend(events.map(|event| Note::new(instance.address(), event)));
         }
     }
     notes
@@ -133,7 +144,8 @@ fn upgrade_in_place(instance: &mut Instance<'_>, notes: &mut Vec<Note>) -> Resul
 }
 
 fn convert_manifest(instance: &Instance<'_>) -> Result<Option<Converted>> {
-    let Some(Converted { state, mut changes }) = move_manifest(instance.stored()?)? else {
+    let Some(Converted { state, mut changes }) = manifest_resource::hand_over(instance.stored()?)?
+    else {
         return Ok(None);
     };
     // Every key that is left is configured, and the provider hides none of those.

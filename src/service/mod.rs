@@ -21,6 +21,7 @@ mod id;
 mod instance;
 mod ip;
 mod manifest;
+mod manifest_resource;
 mod normalize;
 mod ownership;
 mod partial;

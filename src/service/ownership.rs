@@ -1,35 +1,42 @@
 //! Telling a Service's own labels and annotations from those that others have put on it.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use serde_json::Value as Json;
 
-use super::hashicorp::is_hidden_key;
 use super::spec::list;
 use crate::Value;
 
 /// kubectl's record of its last apply, which nobody writes by hand.
 pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// Keeps the keys that were written by whoever wrote the Service's type or ports, as
-/// `managedFields` records. Without that record, it keeps all but those of Kubernetes itself.
-pub(super) fn keep_authors_keys(metadata: &mut ObjectMeta) {
+/// A test for the labels and annotations that were written by whoever wrote the Service's type or ports, as
+/// `managedFields` records. Without that record, `fallback` decides.
+pub(super) fn authors_keys(
+    metadata: &ObjectMeta,
+    fallback: fn(&str) -> bool,
+) -> impl Fn(&str, &str) -> bool {
     let records = list(&metadata.managed_fields)
         .iter()
         .filter_map(|entry| Some(&entry.fields_v1.as_ref()?.0));
-    let authors: Vec<_> = records
-        .filter(|fields| {
-            ["f:type", "f:ports"].iter().any(|field| fields["f:spec"].get(field).is_some())
-        })
-        .collect();
-    for (field, map) in
-        [("f:annotations", &mut metadata.annotations), ("f:labels", &mut metadata.labels)]
+    let is_authors = |fields: &&Json| {
+        ["f:type", "f:ports"].iter().any(|field| fields["f:spec"].get(field).is_some())
+    };
+    let authors: Vec<_> = records.filter(is_authors).collect();
+    move |map, key| match &authors[..] {
+        _ if key == LAST_APPLIED => false,
+        [] => fallback(key),
+        authors => authors.iter().any(|fields| {
+            fields["f:metadata"][format!("f:{map}")].get(format!("f:{key}")).is_some()
+        }),
+    }
+}
+
+/// Removes the labels and annotations that `keep` does not approve, given the map's name and a key.
+pub(super) fn retain_keys(metadata: &mut ObjectMeta, mut keep: impl FnMut(&str, &str) -> bool) {
+    for (name, map) in
+        [("annotations", &mut metadata.annotations), ("labels", &mut metadata.labels)]
     {
-        let is_authors = |key: &str| match &authors[..] {
-            [] => !is_hidden_key(key),
-            authors => authors
-                .iter()
-                .any(|fields| fields["f:metadata"][field].get(format!("f:{key}")).is_some()),
-        };
-        map.iter_mut().for_each(|map| map.retain(|key, _| key != LAST_APPLIED && is_authors(key)));
+        map.iter_mut().for_each(|map| map.retain(|key, _| keep(name, key)));
     }
 }
 

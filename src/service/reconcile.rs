@@ -3,6 +3,7 @@
 use k8s_openapi::api::core::v1::Service;
 
 use super::defaults::{self, DEFAULT_AFFINITY_SECONDS, affinity_seconds};
+use super::hashicorp::is_hidden_key;
 use super::plan::require_complete;
 use super::{Shape, expand_partial, flatten, ownership};
 use crate::schema::{Attribute, Block, Syntax, Usage};
@@ -53,7 +54,10 @@ pub fn reconcile(live: &Service, after: After<'_>) -> Result<State> {
 
 fn import(live: &Service) -> State {
     let mut service = live.clone();
-    ownership::keep_authors_keys(&mut service.metadata);
+    ownership::retain_keys(
+        &mut service.metadata,
+        ownership::authors_keys(&live.metadata, |key| !is_hidden_key(key)),
+    );
     if let Some(spec) = service
         .spec
         .as_mut()

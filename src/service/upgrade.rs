@@ -2,17 +2,15 @@
 
 use std::sync::LazyLock;
 
-use super::api_path::translate_or_parent;
 use super::defaults::DEFAULT_AFFINITY_SECONDS;
 use super::shape::ingress_path;
-use super::{Shape, TYPE_NAME, dynamic, hashicorp};
+use super::{Shape, TYPE_NAME, hashicorp, manifest_resource};
 use crate::path::path;
 use crate::schema::{Attribute, Block, Mode, Nesting, Place, Usage};
 use crate::upgrade::{Migration, Stored, Upgrader};
-use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, Type, Value};
+use crate::{Converted, Error, ErrorKind, Result, Schema, Type};
 
 pub(super) const LEGACY_TYPE_NAME: &str = "kubernetes_service";
-pub(super) const MANIFEST_TYPE_NAME: &str = "kubernetes_manifest";
 
 impl Shape {
     /// A Service's stored attributes, of this shape's mode and of any earlier version, in this
@@ -136,89 +134,13 @@ pub fn move_state(source_type: &str, stored: Stored<'_>) -> Result<Converted> {
         |what| Error::new(ErrorKind::Unsupported, format!("{what} cannot be moved to {TYPE_NAME}"));
     match source_type {
         LEGACY_TYPE_NAME | TYPE_NAME => Shape::Complete.upgrade(stored),
-        MANIFEST_TYPE_NAME => {
-            let mut migration = Migration::new(
-                move_manifest(stored)?.ok_or_else(|| unsupported("a manifest of another kind"))?,
-            );
+        manifest_resource::TYPE_NAME => {
+            let moved = manifest_resource::hand_over(stored)?;
+            let mut migration =
+                Migration::new(moved.ok_or_else(|| unsupported("a manifest of another kind"))?);
             drop_default_affinity(&mut migration);
             migration.finish(Shape::Complete.schema())
         }
         other => Err(unsupported(other)),
     }
-}
-
-/// The Service that a `kubernetes_manifest` holds, if it is one.
-pub(super) fn read_manifest(stored: Stored<'_>) -> Result<Option<Converted>> {
-    service_in(&manifest_attributes(stored)?.state)
-}
-
-pub(super) fn move_manifest(stored: Stored<'_>) -> Result<Option<Converted>> {
-    let holder = manifest_attributes(stored)?;
-    let Some(Converted { mut state, mut changes }) = service_in(&holder.state)? else {
-        return Ok(None);
-    };
-    for map in ["annotations", "labels"] {
-        let (configured, path) = (
-            holder.state.value().field("manifest").field("metadata").field(map),
-            path!["metadata", 0, map],
-        );
-        let Some(Value::Map(stored)) = state.value_mut().at_mut(path.steps()) else { continue };
-        stored.retain(|key, _| {
-            let foreign = configured.get(key).is_none();
-            changes.extend(
-                foreign.then(|| Change::dropped(path.join(key), "it is not in the manifest")),
-            );
-            !foreign
-        });
-    }
-    state.conceal_all(&mut changes);
-    changes.extend(holder.changes);
-    Ok(Some(Converted { state, changes }))
-}
-
-/// `manifest` and `object`, with a change for each other attribute that is set.
-fn manifest_attributes(stored: Stored<'_>) -> Result<Converted> {
-    static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
-        Schema::new(
-            1,
-            Block::new(
-                ["manifest", "object"]
-                    .map(|name| Attribute::new(name, Type::Dynamic, Usage::Optional)),
-            ),
-        )
-    });
-    if stored.version() > SCHEMA.version() {
-        return Upgrader::new(&SCHEMA).upgrade(stored);
-    }
-    let (state, pruned) = stored.read_values(&SCHEMA)?;
-    let set = pruned.into_iter().filter(|(_, value)| !value.is_null() && !value.is_zero());
-    Ok(Converted {
-        state,
-        changes: set
-            .map(|(path, _)| Change::dropped(path, "only kubernetes_manifest has it"))
-            .collect(),
-    })
-}
-
-fn service_in(holder: &State) -> Result<Option<Converted>> {
-    // `object` is the server's view, but is null or unknown until the server has been asked.
-    let found = ["object", "manifest"]
-        .into_iter()
-        .map(|name| (name, holder.value().field(name)))
-        .find(|(_, value)| value.is_keyed());
-    let Some((name, value)) = found.filter(|(_, value)| dynamic::is_service(value)) else {
-        return Ok(None);
-    };
-    let converted =
-        dynamic::to_state(value).map_err(|error| holder.conceal_error(error.within(name)))?;
-
-    let mut marks: Vec<Path> = holder
-        .sensitive_paths()
-        .iter()
-        .map(|mark| translate_or_parent(&mark.steps().get(1..).unwrap_or_default().into()))
-        .collect();
-    if marks.iter().any(Path::is_root) {
-        marks = vec![path!["id"], path!["metadata"], path!["spec"]];
-    }
-    Ok(Some(Converted { state: converted.state.with_marks(&marks), ..converted }))
 }

@@ -34,7 +34,7 @@ impl Failure<'_> {
     pub(super) fn explain(self, state: &State, path: &Path, trail: Path) -> Error {
         let (taken, rest) = path.steps().split_at(path.steps().len() - self.remaining);
         let written = Path::from(taken);
-        let offer = |step: Step, rest| written.join(step).concat(rest);
+        let offer = |step: Step, rest| workable(state, written.join(step), rest);
         let what = self.place.ty.describe();
         let secret = state.is_sensitive(&trail);
 
@@ -49,6 +49,13 @@ impl Failure<'_> {
                     format!("no such attribute; {hint}")
                 });
                 (ErrorKind::NoSuchAttribute, trail.join(rest[0].clone()), message)
+            }
+            Fault::NeedsIndex
+                if rest[0]
+                    .as_name()
+                    .is_some_and(|name| name.parse::<f64>().is_ok_and(f64::is_finite)) =>
+            {
+                (ErrorKind::Type, trail, "an index is a whole number, counted from 0".into())
             }
             Fault::NeedsIndex | Fault::SetIndex => {
                 let rest = if matches!(self.fault, Fault::SetIndex) { &rest[1..] } else { rest };
@@ -143,7 +150,7 @@ impl Failure<'_> {
         if let Some(removed) = state.schema.removal(&trail.join(name)) {
             return Some(removed.explain(below));
         }
-        let offer = |name: &str| written.join(name).concat(below);
+        let offer = |name: &str| workable(state, written.join(name), below);
         let mut attributes = self.place.block.into_iter().flat_map(|block| block.attributes());
         if let Some(attribute) = attributes.find(|attribute| attribute.api_name == Some(name)) {
             return Some(format!("that is the API's name, so write `{}`", offer(attribute.name())));
@@ -154,6 +161,12 @@ impl Failure<'_> {
             None => format!("this object has: {}", names().collect::<Vec<_>>().join(", ")),
         })
     }
+}
+
+/// `start` and as much of `rest` as the schema has, so that a fix on offer always works.
+fn workable(state: &State, start: Path, rest: &[Step]) -> Path {
+    let mut candidates = (1..=rest.len()).rev().map(|length| start.concat(&rest[..length]));
+    candidates.find(|path| state.fits(path)).unwrap_or(start)
 }
 
 /// The candidate that `word` is most likely a slip for, if any is close.

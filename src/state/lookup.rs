@@ -110,6 +110,13 @@ impl State {
         items.map(Option::unwrap_or_default)
     }
 
+    /// Whether the schema has `path`.
+    pub(crate) fn fits(&self, path: &Path) -> bool {
+        Walk { rules: Rules::Schema, trail: None }
+            .walk(&self.value, Place::root(&self.schema), path.steps())
+            .is_ok()
+    }
+
     fn get_as<'a, T>(
         &'a self,
         path: &Path,

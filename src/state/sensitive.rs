@@ -1,6 +1,6 @@
 //! Sensitive marks, and keeping what they cover out of sight.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeSet};
 
 use super::State;
 use crate::schema::Place;
@@ -57,6 +57,39 @@ impl State {
             }
         }
         self
+    }
+
+    /// A null state with this one's marks, each repeated for every item of the lists in `trees`.
+    pub(crate) fn widened_marks(&self, trees: [&Value; 2]) -> Self {
+        fn spread(pattern: &[Step], value: &Value, path: Path, marks: &mut Vec<Path>) {
+            match pattern.split_first() {
+                None => marks.push(path),
+                Some((Step::Splat, rest)) => value
+                    .children()
+                    .for_each(|(step, item)| spread(rest, item, path.join(step), marks)),
+                Some((step, rest)) => spread(
+                    rest,
+                    value.child(step).unwrap_or(&Value::Null),
+                    path.join(step.clone()),
+                    marks,
+                ),
+            }
+        }
+        let any_index =
+            |step: &Step| if matches!(step, Step::Index(_)) { Step::Splat } else { step.clone() };
+        let patterns: BTreeSet<Path> = self
+            .sensitive
+            .iter()
+            .map(|mark| mark.steps().iter().map(any_index).collect())
+            .collect();
+        let mut sensitive = self.sensitive.clone();
+        for pattern in &patterns {
+            trees
+                .iter()
+                .for_each(|tree| spread(pattern.steps(), tree, Path::root(), &mut sensitive));
+        }
+        sensitive.sort();
+        Self { sensitive, ..Self::null(&self.schema) }
     }
 
     /// Whether anything at, above or below `path` is marked on this instance.

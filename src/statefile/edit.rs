@@ -29,7 +29,7 @@ pub enum Event {
     Moved(Address),
     /// The resource has this new provider reference.
     Provider(String),
-    /// It was rightly left alone, for this reason.
+    /// Something was rightly left as it is, as this explains.
     Skipped(String),
     /// It was left alone because of this error.
     Failed(Error),
@@ -105,9 +105,9 @@ impl StateFile<'_> {
 
     /// Gives resources a new type, and rewrites the dependencies on them. Attributes are not
     /// touched. A resource whose new address is taken stays, with a failure among the notes.
-    pub fn retype(
+    pub fn retype<'t>(
         &mut self,
-        mut new_type: impl FnMut(&Address) -> Option<&'static str>,
+        mut new_type: impl FnMut(&Address) -> Option<&'t str>,
     ) -> Vec<Note> {
         let mut taken: HashSet<_> =
             self.resources.iter().map(|resource| resource.address.clone()).collect();

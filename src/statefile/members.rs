@@ -154,6 +154,17 @@ impl<'a> Members<'a> {
         nested(key, self.entry(key), "a list of objects")
     }
 
+    /// The JSON of each item of the member. None if it is absent.
+    pub(super) fn items(&self, key: &str) -> Result<Vec<&'a str>> {
+        let items: Vec<&RawValue> = nested(key, self.entry(key), "a list")?;
+        Ok(items.into_iter().map(RawValue::get).collect())
+    }
+
+    /// The member's JSON.
+    pub(super) fn borrowed(&self, key: &str) -> Option<&'a str> {
+        if let Cow::Borrowed(raw) = self.entry(key)? { Some(raw) } else { None }
+    }
+
     /// Every member as an object.
     pub(super) fn members(&self) -> Result<Vec<(Text, Self)>> {
         self.entries

@@ -56,6 +56,7 @@ pub struct StateFile<'a> {
     format: Format,
     members: Members<'a>,
     resources: Vec<Resource<'a>>,
+    notes: Vec<Note>,
 }
 
 /// A `resource` or `data` block, with an instance for each key of its `count` or `for_each`.
@@ -70,6 +71,11 @@ impl<'a> StateFile<'a> {
     /// What the file was read from.
     pub fn format(&self) -> Format {
         self.format
+    }
+
+    /// What converting version 3 left behind: the outputs of child modules.
+    pub fn conversion_notes(&self) -> &[Note] {
+        &self.notes
     }
 
     /// The resources, in the file's order.

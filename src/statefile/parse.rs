@@ -74,7 +74,7 @@ impl<'a, I> File<'a, I> {
                 };
                 let resources =
                     items.into_iter().enumerate().map(resource).collect::<Result<_>>()?;
-                Ok(StateFile { format, members, resources })
+                Ok(StateFile { format, members, resources, notes: Vec::new() })
             }
         }
     }

@@ -47,7 +47,7 @@ pub(super) fn convert(format: Format, members: Members<'_>) -> Result<StateFile<
         }
         file.add(parse::address(&resource, "module_address")?, &resource, instance);
     }
-    Ok(StateFile { format, members, resources: file.resources })
+    Ok(StateFile { format, members, resources: file.resources, notes: Vec::new() })
 }
 
 /// The resources of a module and of those in it, each with its module's address.

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::instance::DEPTH;
-use super::{Address, Format, Instance, Members, Resource, StateFile};
+use super::instance::{DEPTH, Form};
+use super::{Address, Event, Format, Instance, Members, Note, Resource, StateFile};
 use crate::codec::json::{self, Writer};
+use crate::path::path;
 use crate::schema::Mode;
 use crate::value::Text;
-use crate::{Error, ErrorKind, Result, Type, Value};
+use crate::{Change, Error, ErrorKind, Result, Type, Value};
 
 pub(super) fn has_resources(file: &Members<'_>) -> bool {
     let in_module = |module: &Members<'_>| {
@@ -24,14 +25,27 @@ pub(super) fn convert<'a>(file: &Members<'a>) -> Result<StateFile<'a>> {
     members.remove("modules");
     members.set_raw("outputs", "{}");
 
-    let mut entries = Vec::new();
+    let (mut entries, mut notes) = (Vec::new(), Vec::new());
     for module in file.objects("modules")? {
         let path: Vec<Text> = module.get("path", "a list of names")?.unwrap_or_default();
         let name =
             path.iter().skip(1).map(|name| format!("module.{name}")).collect::<Vec<_>>().join(".");
-        // Version 4 keeps only the root module's outputs; the others are recomputed.
         if name.is_empty() {
             members.set_raw("outputs", outputs(&module.tree("outputs")?)?);
+        } else {
+            notes.extend(module.object("outputs")?.iter().map(|(output, _)| {
+                let address = Address {
+                    module: name.as_str().into(),
+                    ..Address::new(Mode::Managed, "output", output)
+                };
+                Note::new(
+                    &address,
+                    Event::Changed(Change::dropped(
+                        path!["value"],
+                        "version 4 stores only the root module's outputs",
+                    )),
+                )
+            }));
         }
         for (key, entry) in module.object("resources")?.members()? {
             let (address, index) =
@@ -58,17 +72,21 @@ pub(super) fn convert<'a>(file: &Members<'a>) -> Result<StateFile<'a>> {
             .entry(address.clone())
             .or_insert_with(|| Resource::new(address.clone(), &provider));
 
-        let deposed = entry.objects("deposed").map_err(|error| error.with_origin(&address))?;
-        let deposed = deposed
-            .into_iter()
-            .enumerate()
-            .map(|(i, object)| (Some(format!("{:08x}", i + 1)), object));
-        let primary =
-            entry.raw("primary").map(|_| (None, entry.object("primary").unwrap_or_default()));
-        for (deposed, object) in primary.into_iter().chain(deposed) {
+        let deposed = entry.items("deposed").map_err(|error| error.with_origin(&address))?;
+        let deposed =
+            deposed.into_iter().enumerate().map(|(i, raw)| (Some(format!("{:08x}", i + 1)), raw));
+        let primary = entry.borrowed("primary").map(|raw| (None, raw));
+        for (deposed, raw) in primary.into_iter().chain(deposed).filter(|(_, raw)| *raw != "null") {
             let mut members = Members::default();
             index.iter().for_each(|index| members.set("index_key", index, DEPTH));
             deposed.iter().for_each(|key| members.set("deposed", key, DEPTH));
+            let Ok(object) = serde_json::from_str(raw) else {
+                resource.instances.push(Instance {
+                    form: Form::Malformed(raw),
+                    ..Instance::new(&address, members)
+                });
+                continue;
+            };
             convert_object(&object, &mut members);
             dependencies(&entry, &address, &known, &mut members);
             resource.instances.push(Instance::new(&address, members));
@@ -78,6 +96,7 @@ pub(super) fn convert<'a>(file: &Members<'a>) -> Result<StateFile<'a>> {
         format: Format::Version3,
         members,
         resources: resources.into_values().collect(),
+        notes,
     })
 }
 

@@ -22,7 +22,7 @@ impl StateFile<'_> {
         members.set("lineage", lineage, 0);
         members.set_raw("outputs", "{}");
         members.set_raw("resources", "[]");
-        Self { format: Format::Version4, members, resources: Vec::new() }
+        Self { format: Format::Version4, members, resources: Vec::new(), notes: Vec::new() }
     }
 
     /// Adds resources of one instance each. `provider` is a source address, such as

@@ -47,11 +47,14 @@ impl Migration {
             *mark = to.concat(&mark.steps()[from.steps().len()..]);
         }
         self.marks.extend(sensitive.then(|| to.clone()));
-        self.changes.push(Change {
-            path: from.clone(),
-            moved_to: Some(to.clone()),
-            reason: reason.into(),
+        let path = self.state.conceal(from.clone());
+        // If the old key is secret, the new one may repeat it.
+        let moved_to = Some(if path == *from {
+            to.clone()
+        } else {
+            to.steps().iter().take(1).cloned().collect()
         });
+        self.changes.push(Change { path, moved_to, reason: reason.into() });
         Ok(())
     }
 

@@ -81,7 +81,7 @@ impl Upgrader {
         [&self.oldest].into_iter().chain(self.steps.iter().map(|(_, schema)| schema))
     }
 
-    fn unsupported(&self, version: u64) -> Error {
+    pub(crate) fn unsupported(&self, version: u64) -> Error {
         let message = match self.schemas().map(Schema::version).max() {
             Some(newest) if version > newest => {
                 format!("schema version {version} is newer than {newest}, the newest supported")

@@ -3,7 +3,7 @@ use std::fmt;
 use crate::codec::flatmap::{self, Flatmap};
 use crate::codec::json;
 use crate::value::{Dynamics, Pruned};
-use crate::{Converted, Path, Result, Schema, State, Value};
+use crate::{Change, Converted, Path, Result, Schema, State, Value};
 
 /// An instance's attributes as Terraform stored them, not yet read with a schema.
 #[derive(Clone)]
@@ -51,7 +51,14 @@ impl<'a> Stored<'a> {
     /// If they are malformed, or a value has the wrong type.
     pub fn read(self, schema: &Schema) -> Result<Converted> {
         let (state, pruned) = self.read_values(schema)?;
-        let mut changes = pruned.into_iter().map(|(path, _)| schema.pruned(path)).collect();
+        let report = |(path, _)| match state.fits(&path) {
+            true => Change::dropped(
+                path,
+                "the flatmap's counts leave it out, so Terraform ignores it too",
+            ),
+            false => schema.pruned(path),
+        };
+        let mut changes = pruned.into_iter().map(report).collect();
         state.conceal_all(&mut changes);
         Ok(Converted { state, changes })
     }

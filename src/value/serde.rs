@@ -112,10 +112,21 @@ impl<'de> Visitor<'de> for Untyped<'_> {
         Ok(Value::Number(int.into()))
     }
 
+    fn visit_i128<E: de::Error>(self, int: i128) -> Result<Value, E> {
+        self.visit_f64(int as f64)
+    }
+
+    fn visit_u128<E: de::Error>(self, int: u128) -> Result<Value, E> {
+        self.visit_f64(int as f64)
+    }
+
     fn visit_f64<E: de::Error>(self, float: f64) -> Result<Value, E> {
         match self {
             Self::Exact => Err(E::custom("unexpected fraction")),
-            Self::Lenient(_) => float.to_string().parse().map(Value::Number).map_err(E::custom),
+            // No field of a manifest takes a fraction, so only being a number matters.
+            Self::Lenient(_) => {
+                Ok(Number::from_f64(if float.is_nan() { 0.5 } else { float }).into())
+            }
         }
     }
 

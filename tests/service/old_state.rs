@@ -224,6 +224,10 @@ fn a_bad_instance_is_named_and_left_untouched() {
     error: kubernetes_service.typed: spec[0].port[0].port: expected a number, found other text
     error: kubernetes_service.empty: the instance has no attributes
     error: kubernetes_service.odd: the instance is not an object
+    kubernetes_service.newer: not moved, because not every instance is a readable Service
+    kubernetes_service.typed: not moved, because not every instance is a readable Service
+    kubernetes_service.empty: not moved, because not every instance is a readable Service
+    kubernetes_service.odd: not moved, because not every instance is a readable Service
     error: kubernetes_service.taken: cannot move to kubernetes_service_v1.taken, because that address is taken
     kubernetes_service.good: moved to kubernetes_service_v1.good
     ");
@@ -290,4 +294,47 @@ fn state_of_schema_version_2_opens_whole() {
             (stored["resources"][i]["instances"][0]["attributes"].clone(), vec![])
         );
     }
+}
+
+#[test]
+fn a_moved_manifest_keeps_its_timeout_and_hides_a_sensitive_name() {
+    let mut recorded = json(&data("manifest-3.1.0/terraform.tfstate"));
+    let instance = &mut recorded["resources"][1]["instances"][0];
+    instance["attributes"]["timeouts"] = json!([{"create": "5m", "delete": "1m", "update": null}]);
+    instance["sensitive_attributes"] = json!([[{"type": "get_attr", "value": "manifest"}]]);
+    let (after, notes) = upgraded(&recorded);
+    let moved = states(&after.to_string()).remove(1);
+    assert_eq!(moved.get_str("timeouts.create"), Ok(Some("5m")));
+    assert!(
+        notes.contains("dropped timeouts[0].delete") && !moved.to_string().contains("injector")
+    );
+}
+
+#[test]
+fn a_manifest_stays_if_its_provider_has_no_such_type() {
+    let mut recorded = json(&data("manifest-3.1.0/terraform.tfstate"));
+    recorded["resources"][1]["provider"] =
+        r#"provider["registry.terraform.io/hashicorp/kubernetes-alpha"]"#.into();
+    let (after, notes) = upgraded(&recorded);
+    assert_eq!(after, recorded);
+    assert_snapshot!(notes, @"kubernetes_manifest.injector: not moved, because its provider is not `kubernetes`");
+}
+
+#[test]
+fn version_3_reports_what_it_cannot_carry() {
+    let flat = json!({"spec.#": "1", "spec.0.port.#": "1", "spec.0.port.0.port": "80", "spec.0.port.1.port": "81"});
+    let (after, notes) = upgraded(
+        &json!({"version": 3, "modules": [{"path": ["root", "m"], "outputs": {"ip": {"value": "x"}}, "resources": {
+            "kubernetes_service.bad": {"primary": "junk"},
+            "kubernetes_service.stale": {"primary": {"attributes": flat}, "deposed": [null]},
+        }}]}),
+    );
+    assert_eq!(after["resources"][0]["instances"], json!(["junk"]));
+    assert_snapshot!(lines(notes.lines().filter(|note| !note.contains("now uses"))), @"
+    module.m.output.ip: dropped value: version 4 stores only the root module's outputs
+    error: module.m.kubernetes_service.bad: the instance is not an object
+    module.m.kubernetes_service.stale: dropped spec[0].port[1]: the flatmap's counts leave it out, so Terraform ignores it too
+    module.m.kubernetes_service.bad: not moved, because not every instance is a readable Service
+    module.m.kubernetes_service.stale: moved to module.m.kubernetes_service_v1.stale
+    ");
 }

@@ -182,12 +182,53 @@ fn adoption_reports_what_the_provider_cannot_manage() {
         named("c", json!({"loadBalancerIP": "any"})),
     ];
     let adoption = service::adopt(&services, Allocated::Omit, "lineage").unwrap();
-    assert_snapshot!(lines(adoption.notes), @r#"
-    kubernetes_service_v1.shop_a_b: dropped metadata[0].labels["kubernetes.io/x"]: the hashicorp shape does not hold it
+    assert_snapshot!(lines(adoption.notes), @"
     kubernetes_service_v1.shop_a_b: dropped spec[0].traffic_distribution: the hashicorp shape does not hold it
     error: kubernetes_service_v1.shop_a_b_2: shop/a-b is listed twice
     error: kubernetes_service_v1.shop_c: spec[0].load_balancer_ip: the provider refuses this spelling of an address
-    "#);
+    ");
     assert_snapshot!(adoption.configuration);
     assert_eq!(states(&adoption.state).len(), 1);
+}
+
+#[test]
+fn a_sensitive_value_stays_masked_in_whichever_port_it_lands() {
+    let port = |name, port, target| json!({"name": name, "port": port, "targetPort": target});
+    let mut stored = flat(json!({"spec": {"ports": [port("a", 1, "x"), port("b", 2, "hush")]}}));
+    stored.mark_sensitive("spec.port[1].target_port").unwrap();
+    for ports in [json!([port("c", 3, "hush")]), json!([port("a", 1, "hush"), port("b", 2, "x")])] {
+        let drift = drift(&stored, Some(&parse(json!({"spec": {"ports": ports}})))).unwrap();
+        assert!(drift.has_drifted() && !format!("{drift} {drift:?}").contains("hush"), "{drift}");
+    }
+}
+
+#[test]
+fn finalizers_and_what_was_never_read_are_not_drift() {
+    let stored = flat(json!({"spec": {"ports": [{"port": 80}]}}));
+    let live = parse(
+        json!({"metadata": {"uid": "1", "finalizers": ["example.com/x"]}, "spec": {"clusterIP": "10.96.0.7", "ports": [{"port": 80}]}}),
+    );
+    assert!(!drift(&stored, Some(&service::with_defaults(&live))).unwrap().has_drifted());
+
+    let mut not_found = State::null(Shape::HashicorpData.schema());
+    not_found.set("metadata.name", "web").unwrap();
+    assert!(!drift(&not_found, None).unwrap().has_drifted());
+}
+
+#[test]
+fn adoption_configures_the_authors_keys_and_names_those_of_others() {
+    let service = parse(json!({"metadata": {
+        "name": "web",
+        "annotations": {"mine.kubernetes.io/a": "1", "theirs.kubernetes.io/b": "2", "example.com/theirs": "3"},
+        "managedFields": [{"fieldsV1": {"f:metadata": {"f:annotations": {"f:mine.kubernetes.io/a": {}}}, "f:spec": {"f:type": {}}}}],
+    }}));
+    let adoption = service::adopt([&service], Allocated::Omit, "lineage").unwrap();
+    assert!(
+        adoption.configuration.contains("mine.kubernetes.io/a")
+            && !adoption.configuration.contains("theirs.kubernetes.io")
+    );
+    assert_snapshot!(lines(adoption.notes), @r#"
+    kubernetes_service_v1.web: metadata[0].annotations["example.com/theirs"] was written by another, but the provider would delete it if it were not configured
+    kubernetes_service_v1.web: dropped metadata[0].annotations["theirs.kubernetes.io/b"]: the Service's author did not write it
+    "#);
 }

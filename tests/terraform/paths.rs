@@ -102,7 +102,7 @@ fn errors_show_the_failing_step_and_the_fix() {
     let state = pending();
     let paths = "spec.port.port spec.slector spec.clusterIP spec.ports[0].port load_balancer_ingress.0.ip metadata.self_link \
         status.load_balancer.ingress[0].ip status.load_balancer.ingress[*].ipp spec.port[3] spec.external_ips[0] metadata.labels.ap \
-        spec.selector.app metadata.name.x metadata.labels.# spec[0][0].type status.load_balancer.nothing spec..type spec[x] a[\"b";
+        spec.selector.app metadata.name.x metadata.labels.# spec[0][0].type status.load_balancer.nothing spec.port[-1] spec.port.http.port spec.ports[0].nodePort spec..type spec[x] a[\"b";
     let mut errors: Vec<_> = paths
         .split(' ')
         .map(|path| format!("{path}\n  {}", state.get(path).unwrap_err()))

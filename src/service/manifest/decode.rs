@@ -72,7 +72,9 @@ fn to_json(value: &Value, path: &mut Path, null_entries: &mut Vec<Path>) -> Resu
     };
     Ok(match value.concrete() {
         Value::Bool(flag) => (*flag).into(),
-        Value::Number(number) => number.as_i64().map_or_else(|| number.to_f64().into(), Json::from),
+        Value::Number(number) => number
+            .as_i64()
+            .map_or_else(|| number.to_f64().clamp(f64::MIN, f64::MAX).into(), Json::from),
         Value::String(text) => text.as_str().into(),
         Value::Unknown(_) => return Err(value.unexpected("a known value").at(path.clone())),
         Value::Null => match path.steps() {

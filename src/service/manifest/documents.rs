@@ -74,12 +74,15 @@ fn json(text: &str) -> Vec<Result<Document>> {
 fn yaml(text: &str) -> Vec<Result<Document>> {
     use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned};
 
+    // Files that were joined together can have a byte-order mark each.
+    let text = &text.replace("\n\u{feff}", "\n");
     // What aliases expand to counts against these, so a bomb runs out while any plain file fits.
     let nodes = text.len() + 20_000;
     let options = serde_saphyr::options! {
         legacy_octal_numbers: true,
         duplicate_keys: DuplicateKeyPolicy::PassThrough,
-        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
+        ignore_binary_tag_for_string: true,
         skip_null_documents: false,
         with_snippet: false,
         budget: serde_saphyr::budget! {

@@ -3,6 +3,8 @@
 mod decode;
 mod documents;
 
+use std::collections::HashSet;
+
 use k8s_openapi::api::core::v1::Service;
 
 pub(super) use self::decode::decode;
@@ -10,6 +12,7 @@ use self::decode::unknown_field;
 use self::documents::Document;
 use crate::path::path;
 use crate::state::nearest;
+use crate::value::Text;
 use crate::{Diagnostic, Error, ErrorKind, Path, Result, Severity, Value};
 
 /// A Service read from a manifest file.
@@ -155,7 +158,11 @@ fn read(document: &Document, object: &Value, position: String) -> Result<Manifes
         );
         Diagnostic::new(Severity::Warning, path, cause, r#"write "" or remove the key"#)
     }));
-    warnings.extend(document.repeated.iter().map(|key| {
+    let mut keys = HashSet::new();
+    if !document.repeated.is_empty() {
+        object.leaves().for_each(|(path, _)| keys.extend(path.names().map(Text::from)));
+    }
+    warnings.extend(document.repeated.iter().filter(|key| keys.remove(*key)).map(|key| {
         let cause = format!("the key `{key}` appears twice in this document, and as with kubectl the last one counts");
         Diagnostic::new(Severity::Warning, Path::root(), cause, "remove one of them")
     }));
