@@ -6,8 +6,8 @@ use std::io::{BufWriter, Write, stdout};
 use std::process::ExitCode;
 
 use k8s_openapi::api::core::v1::Service;
-use k8s_tfstate::service;
 use k8s_tfstate::statefile::{Instance, StateFile};
+use k8s_tfstate::{Change, service};
 
 #[derive(serde::Serialize)]
 struct Line {
@@ -36,7 +36,8 @@ fn expand(instance: &Instance<'_>) -> k8s_tfstate::Result<Option<Line>> {
     let Some(read) = service::read_instance(instance)? else { return Ok(None) };
     let (address, partial) =
         (instance.address().to_string(), service::expand_partial(&read.state)?);
-    read.changes.iter().for_each(|change| eprintln!("{address}: {change}"));
-    partial.unknown.iter().for_each(|path| eprintln!("{address}: {path} is not known until apply"));
+    let unknown = partial.unknown.iter().map(|path| format!("{path} is not known until apply"));
+    let reports = read.changes.iter().map(Change::to_string).chain(unknown);
+    eprint!("{}", reports.map(|report| format!("{address}: {report}\n")).collect::<String>());
     Ok(Some(Line { address, service: partial.service }))
 }

@@ -134,7 +134,13 @@ impl<T, C: Convert<T>> Convert<Option<T>> for OmitEmpty<C> {
 
     #[inline]
     fn to_rust(&self, value: &Value) -> Result<Option<T>> {
-        if value.is_null() || value.is_zero() { Ok(None) } else { self.0.to_rust(value).map(Some) }
+        let all_null =
+            matches!(value, Value::Map(map) if map.iter().all(|(_, item)| item.is_null()));
+        if value.is_null() || value.is_zero() || all_null {
+            Ok(None)
+        } else {
+            self.0.to_rust(value).map(Some)
+        }
     }
 }
 
@@ -186,7 +192,8 @@ fn expand_items<T>(convert: &impl Convert<T>, value: &Value) -> Result<Vec<T>> {
     Ok(expanded)
 }
 
-/// A `BTreeMap` with string keys, stored as a map.
+/// A `BTreeMap` with string keys, stored as a map. A null entry, as from `condition ? value : null`,
+/// is absent unless the item's converter takes null.
 #[derive(Clone, Copy, Debug)]
 pub struct MapOf<C>(pub C);
 
@@ -205,8 +212,11 @@ impl<T, C: Convert<T>> Convert<BTreeMap<String, T>> for MapOf<C> {
         let Value::Map(map) = value.concrete() else { return Err(value.unexpected("a map")) };
         let mut entries = Vec::with_capacity(map.len());
         for (key, item) in map.iter() {
-            entries
-                .push((key.to_owned(), self.0.to_rust(item).map_err(|error| error.within(key))?));
+            match self.0.to_rust(item) {
+                Ok(expanded) => entries.push((key.to_owned(), expanded)),
+                Err(_) if item.is_null() => {}
+                Err(error) => return Err(error.within(key)),
+            }
         }
         Ok(entries.into_iter().collect())
     }

@@ -93,8 +93,8 @@ impl<'a> Parser<'a> {
                 .map_err(|_| "expected an index, `*` or a key in double quotes")?;
             self.rest = &self.rest[word.len()..];
             // Like Terraform, take any other number for a map's key.
-            let index = number.as_i64().and_then(|int| int.try_into().ok());
-            index.map_or_else(|| Step::Name(number.to_string().into()), Step::Index)
+            let text = number.to_string();
+            text.parse().map_or_else(|_| Step::Name(text.into()), Step::Index)
         };
         self.take_while(char::is_whitespace);
         if self.eat(']') { Ok(step) } else { Err("expected `]`") }

@@ -34,6 +34,13 @@ fn value(attribute: &Attribute, prior: &Value, config: &Value, planned: &mut Val
         Some(nested) if nested.syntax != Syntax::Type => items(nested, prior, config, planned),
         _ if planned == config => {}
         _ if planned == prior && !prior.is_null() && config.is_wholly_known() => {}
+        _ if planned.is_null()
+            && attribute.omit_empty
+            && prior.is_zero()
+            && config.is_wholly_known() =>
+        {
+            *planned = prior.clone()
+        }
         _ => *planned = config.clone(),
     }
 }

@@ -11,7 +11,7 @@ use crate::{Diagnostic, Path, Severity, State};
 /// kept at the nearest path there is, and a failure with no causes gives one diagnostic.
 ///
 /// `request` is the planned state or configuration, if there is one. It shows which attribute
-/// the user set, and keeps the server from quoting a sensitive value.
+/// the user set, and keeps the server from quoting a value that it marks as sensitive.
 ///
 /// ```
 /// use k8s_tfstate::service::diagnose;
@@ -66,12 +66,10 @@ fn of_cause(cause: &StatusCause, request: Option<&State>) -> Diagnostic {
     };
     if let Some(request) = request {
         // The server speaks only of `clusterIPs`, even if it made that list from `clusterIP`.
-        let is_set =
-            |path| request.get(path).is_ok_and(|value| !value.is_null() && !value.is_unknown());
-        if path.starts_with(&path!["spec", 0, "cluster_ips"])
-            && is_set("spec.cluster_ip")
-            && !is_set("spec.cluster_ips")
-        {
+        let is_given = request.get_str("spec.cluster_ip").is_ok_and(|address| address.is_some());
+        let says_more =
+            request.get_list("spec.cluster_ips").is_ok_and(|addresses| addresses.len() > 1);
+        if path.starts_with(&path!["spec", 0, "cluster_ips"]) && is_given && !says_more {
             path = path!["spec", 0, "cluster_ip"];
         }
         if !path.is_root() && request.touches_sensitive(&path) {

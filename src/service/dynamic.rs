@@ -60,7 +60,7 @@ pub fn to_service(value: &Value) -> Result<Service> {
 ///
 /// # Errors
 ///
-/// As [`to_service`], except that unknown values are allowed.
+/// As [`to_service`], except that values other than `apiVersion` and `kind` may be unknown.
 pub fn plan(manifest: &Value) -> Result<Value> {
     static TYPE: LazyLock<Type> = LazyLock::new(|| {
         let fields =

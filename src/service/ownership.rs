@@ -9,7 +9,7 @@ use crate::Value;
 /// kubectl's record of its last apply, which nobody writes by hand.
 pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// A test for the labels and annotations that were written by whoever wrote the Service's type or ports, as
+/// A test for the labels and annotations that were written by whoever wrote most of the spec, as
 /// `managedFields` records. Without that record, `fallback` decides.
 pub(super) fn authors_keys(
     metadata: &ObjectMeta,
@@ -18,16 +18,12 @@ pub(super) fn authors_keys(
     let records = list(&metadata.managed_fields)
         .iter()
         .filter_map(|entry| Some(&entry.fields_v1.as_ref()?.0));
-    let is_authors = |fields: &&Json| {
-        ["f:type", "f:ports"].iter().any(|field| fields["f:spec"].get(field).is_some())
-    };
-    let authors: Vec<_> = records.filter(is_authors).collect();
-    move |map, key| match &authors[..] {
+    let share = |fields: &&Json| fields["f:spec"].as_object().map_or(0, |spec| spec.len());
+    let author = records.filter(|fields| share(fields) > 0).max_by_key(share);
+    move |map, key| match author {
         _ if key == LAST_APPLIED => false,
-        [] => fallback(key),
-        authors => authors.iter().any(|fields| {
-            fields["f:metadata"][format!("f:{map}")].get(format!("f:{key}")).is_some()
-        }),
+        None => fallback(key),
+        Some(fields) => fields["f:metadata"][format!("f:{map}")].get(format!("f:{key}")).is_some(),
     }
 }
 
@@ -42,7 +38,8 @@ pub(super) fn retain_keys(metadata: &mut ObjectMeta, mut keep: impl FnMut(&str, 
 
 /// A test for whether `owned` has a key. It must be asked in ascending order, as maps are walked.
 pub(super) fn key_test(owned: &Value) -> impl FnMut(&str) -> bool {
-    let mut keys = owned.entries().map(|(key, _)| key).peekable();
+    let mut keys =
+        owned.entries().filter(|(_, value)| !value.is_null()).map(|(key, _)| key).peekable();
     move |key| {
         while keys.next_if(|owned| *owned < key).is_some() {}
         keys.peek() == Some(&key)

@@ -1,10 +1,11 @@
 //! From the live object to the state to store.
 
-use k8s_openapi::api::core::v1::Service;
+use k8s_openapi::api::core::v1::{Service, ServiceSpec};
 
 use super::defaults::{self, DEFAULT_AFFINITY_SECONDS, affinity_seconds};
 use super::hashicorp::is_hidden_key;
 use super::plan::require_complete;
+use super::spec::SpecExt;
 use super::{Shape, expand_partial, flatten, ownership};
 use crate::schema::{Attribute, Block, Syntax, Usage};
 use crate::{Result, State, Value};
@@ -29,9 +30,9 @@ pub enum After<'a> {
 /// - Only the labels and annotations that the planned or prior state has are kept. An import
 ///   keeps those of the Service's author, as `managedFields` tells, and a data source all.
 /// - The provider's own attributes are kept, or given their defaults.
-/// - Every other difference is stored as it is, for Terraform to report. The one exception is a
-///   status, finalizer or owner that a controller has changed since it was planned as known: that
-///   is no fault of the apply, and the next refresh stores it.
+/// - Every other difference is stored as it is, for Terraform to report. Two are no fault of an
+///   apply, and wait for the next refresh: a status, finalizer or owner that a controller has
+///   changed since it was planned as known, and a value that the new type has no use for.
 ///
 /// # Errors
 ///
@@ -72,6 +73,9 @@ pub(super) fn merge(live: &Service, reference: &State, applied: bool) -> Result<
     require_complete([reference])?;
     let mut expected = expand_partial(reference)?.service;
     defaults::apply(&mut expected);
+    if applied {
+        expected.spec.iter_mut().for_each(drop_unused);
+    }
     let mut state = flatten(live);
     Merge { applied }.object(
         reference.schema().block(),
@@ -80,6 +84,26 @@ pub(super) fn merge(live: &Service, reference: &State, applied: bool) -> Result<
         state.value_mut(),
     );
     Ok(state.with_marks(reference.sensitive_paths()))
+}
+
+/// What the server clears when the type changes. A plan can still hold it through `ignore_changes`.
+fn drop_unused(spec: &mut ServiceSpec) {
+    if spec.is_external_name() {
+        (spec.cluster_ip, spec.cluster_ips, spec.ip_families, spec.ip_family_policy) =
+            (None, None, None, None);
+    }
+    if !spec.has_node_ports() {
+        spec.ports.iter_mut().flatten().for_each(|port| port.node_port = None);
+    }
+    if !spec.is_load_balancer() {
+        (spec.allocate_load_balancer_node_ports, spec.load_balancer_class) = (None, None);
+    }
+    if !spec.is_reachable_from_outside() {
+        spec.external_traffic_policy = None;
+    }
+    if !spec.needs_health_check() {
+        spec.health_check_node_port = None;
+    }
 }
 
 /// Walks three trees: the `reference` as spelled, what it is `expected` to mean, and what is `live`.

@@ -20,7 +20,7 @@ pub enum Domain {
 
 /// Any path, whether or not a schema has it.
 pub fn path() -> BoxedStrategy<Path> {
-    let index = prop_oneof![0..3_usize, 0..=i64::MAX as usize];
+    let index = prop_oneof![0..3_usize, any::<usize>()];
     let step = prop_oneof![
         6 => text().prop_map(|name| Step::Name(name.into())),
         3 => index.prop_map(Step::Index),

@@ -166,7 +166,7 @@ fn a_change_of_type_happens_in_place() {
     let (_, plan) = update(plain.clone(), balanced.clone());
     assert_eq!(
         lines(plan.state.unknown_paths()),
-        "metadata[0].finalizers\nmetadata[0].resource_version\nspec[0].port[0].node_port\nstatus"
+        "metadata[0].finalizers\nmetadata[0].resource_version\nspec[0].load_balancer_class\nspec[0].port[0].node_port\nstatus"
     );
     assert_snapshot!(changes(balanced, plain.clone()), @r#"
     - spec[0].allocate_load_balancer_node_ports = true -> null
@@ -240,8 +240,8 @@ fn an_import_plans_no_change_and_takes_only_the_authors_keys() {
     let mut live = json!(created(&config).1);
     live["metadata"]["labels"]["theirs"] = "2".into();
     live["metadata"]["managedFields"] = json!([
-        {"fieldsV1": {"f:metadata": {"f:labels": {"f:mine": {}}}, "f:spec": {"f:type": {}}}},
-        {"fieldsV1": {"f:metadata": {"f:labels": {"f:theirs": {}}}}},
+        {"fieldsV1": {"f:metadata": {"f:labels": {"f:mine": {}}}, "f:spec": {"f:ports": {}, "f:selector": {}}}},
+        {"fieldsV1": {"f:metadata": {"f:labels": {"f:theirs": {}}}, "f:spec": {"f:type": {}}}},
     ]);
     let imported = service::reconcile(&parse(live), After::Import).unwrap();
     assert_eq!(service::plan(&imported, &config).unwrap().state, imported);
@@ -270,15 +270,15 @@ fn an_invalid_plan_gets_every_violation() {
     let config = config(json!({"type": "NodePort", "port": [{"port": 80}]}));
     let mut planned = config.clone();
     planned.set("spec.type", "ClusterIP").unwrap();
-    planned.set("spec.load_balancer_class", "").unwrap();
+    planned.set("spec.traffic_distribution", "").unwrap();
     planned.set("spec.session_affinity_config", Value::Object(Default::default())).unwrap();
     assert_snapshot!(lines(check_plan(&State::null(config.schema()), &config, &planned)), @r#"
-    spec[0].load_balancer_class: a value is planned for an attribute that is neither set nor computed: expected null, found ""
     spec[0].session_affinity_config: the number of blocks differs from the configuration: expected [], found [
         {
             client_ip = []
         },
     ]
+    spec[0].traffic_distribution: a value is planned for an attribute that is neither set nor computed: expected null, found ""
     spec[0].type: the planned value is neither the configured nor the prior one: expected "NodePort", found "ClusterIP"
     "#);
 }
@@ -305,4 +305,15 @@ fn a_manifest_plans_and_applies_consistently() {
     let mut wrong = manifest;
     wrong["apiVersion"] = 1.into();
     assert_snapshot!(dynamic::plan(&cty::decode_plain(wrong.to_string()).unwrap()).unwrap_err(), @"apiVersion: expected a string, found a number");
+}
+
+#[test]
+fn a_class_that_a_webhook_chooses_is_no_inconsistency() {
+    let config = config(json!({"type": "LoadBalancer", "port": [{"port": 80}]}));
+    let planned = service::plan(&State::null(config.schema()), &config).unwrap().state;
+    let (_, mut live) = created(&config);
+    live.spec.as_mut().unwrap().load_balancer_class = Some("example.com/lb".into());
+    let result = service::reconcile(&live, After::Apply(&planned)).unwrap();
+    assert_eq!(check_result(&planned, &result), []);
+    assert_eq!(result.get_str("spec.load_balancer_class"), Ok(Some("example.com/lb")));
 }

@@ -10,7 +10,7 @@ const INTRODUCTION: &str = "\
 Every attribute of a Service's state, generated from the schema.
 
 - **Path** is as Terraform spells it. `[0]` follows a list that holds one item; `State::get` lets you leave that index out. `[*]` follows a list of any length.
-- **Use** is that of the complete shape. An optional attribute with no default is also computed where an empty value means unset, so that a plan can keep a stored `\"\"` or `{}`.
+- **Use** is that of the complete shape. An optional attribute with no default is also computed where an empty value means unset, so that a plan can keep a stored `\"\"` or `{}`, and where a webhook may set it.
 - **Shapes** are C for complete, c for complete-data, H for hashicorp and h for hashicorp-data.
 
 | Path | Type | Use | Default | Shapes | API field | Description |

@@ -162,6 +162,7 @@ pub fn damage(dice: &mut Dice, service: &mut Json) {
     let maps = json!([{key: "x"}, {"a": key}, {}]);
     let owner = |api_version, kind| json!({"apiVersion": api_version, "kind": kind, "name": "o", "uid": "1", "controller": true});
     let ranges = "service.beta.kubernetes.io/load-balancer-source-ranges";
+    let shared = |name, port, protocol, node_port| json!({"name": name, "port": port, "protocol": protocol, "nodePort": node_port});
     let numbers = json!([0, -1, 53, 80, 65535, 65536]);
     let faults = json!([
         ["/metadata/name", names],
@@ -174,7 +175,9 @@ pub fn damage(dice: &mut Dice, service: &mut Json) {
         ["/metadata/ownerReferences", [[owner("v1", "")], [owner("v1", "Event")], [owner("a/b/c", "K")], [owner("", "K")], [owner("v1", "A"), owner("a/v1", "B")]]],
         ["/spec/type", ["ClusterIP", "NodePort", "LoadBalancer", "ExternalName", "clusterip", ""]],
         ["/spec/selector", maps],
-        ["/spec/ports", [[], [{"port": 80}, {"port": 80}], [{"name": "a", "port": 1}, {"name": "a", "port": 2}]]],
+        ["/spec/ports", [[], [{"port": 80}, {"port": 80}], [{"name": "a", "port": 1}, {"name": "a", "port": 2}],
+            [shared("a", 80, "TCP", 30010), shared("b", 80, "UDP", 30020), shared("c", 80, "SCTP", 30020)],
+            [shared("a", 80, "TCP", 30010), shared("b", 80, "UDP", 30010)]]],
         ["/spec/ports/0/name", names],
         ["/spec/ports/1/name", ["", "a", "b"]],
         ["/spec/ports/0/port", numbers],

@@ -72,6 +72,7 @@ fn configuration(dice: &mut Dice) -> State {
     // Some of what is unset gets spelled as a zero instead.
     for (path, zero) in [
         ("metadata.labels", Value::Map(Default::default())),
+        ("metadata.annotations", Value::map([("off", Value::Null)])),
         ("spec.cluster_ips", Value::List(Vec::new())),
         ("spec.external_ips", Value::List(Vec::new())),
         ("spec.ip_families", Value::List(Vec::new())),

@@ -189,3 +189,11 @@ fn a_mark_follows_its_item() {
     state.remove("spec.port[0]").unwrap();
     assert_eq!(lines(state.sensitive_paths()), "spec[0].port[1].port");
 }
+
+#[test]
+fn the_largest_index_is_an_index_in_every_spelling() {
+    let path = Path::from_iter([usize::MAX]);
+    EXACT
+        .into_iter()
+        .for_each(|spelling| assert_eq!(path.spell(spelling).parse(), Ok(path.clone())));
+}

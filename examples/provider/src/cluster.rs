@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use k8s_openapi::api::core::v1::Service;
 use k8s_tfstate::State;
 use k8s_tfstate::service::{self, Id};
-use kube::api::{DeleteParams, GetParams, Patch, PatchParams, PostParams};
+use kube::api::{DeleteParams, GetParams, Patch, PatchParams, PostParams, Preconditions};
 use kube::core::{Request, request};
 use tokio::sync::OnceCell;
 
@@ -39,19 +39,26 @@ impl Cluster {
     }
 
     pub async fn update(&self, prior: &State, planned: &State) -> Result<Service> {
-        let (id, patch) = (Id::of_state(prior)?, Patch::Merge(service::patch(prior, planned)?));
+        let (id, mut patch) = (Id::of_state(prior)?, service::patch(prior, planned)?);
+        // The server then refuses if another Service has taken the name since the plan.
+        if let Some(uid) = uid(prior)? {
+            patch["metadata"]["uid"] = uid.into();
+        }
         let params =
             PatchParams { field_manager: Some(FIELD_MANAGER.into()), ..PatchParams::default() };
-        let request = services(&id.namespace).patch(checked(&id)?, &params, &patch);
+        let request = services(&id.namespace).patch(checked(&id)?, &params, &Patch::Merge(patch));
         parse(self.send(request).await?.map_err(|error| refusal(&error, Some(planned)))?)
     }
 
-    pub async fn delete(&self, id: &Id) -> Result<()> {
-        found(
-            self.send(services(&id.namespace).delete(checked(id)?, &DeleteParams::default()))
-                .await?,
-        )
-        .map(drop)
+    /// Deletes that very Service. One that is gone, or has been replaced, needs nothing.
+    pub async fn delete(&self, prior: &State) -> Result<()> {
+        let (id, uid) = (Id::of_state(prior)?, uid(prior)?.map(str::to_owned));
+        let params =
+            DeleteParams::default().preconditions(Preconditions { uid, resource_version: None });
+        match self.send(services(&id.namespace).delete(checked(&id)?, &params)).await? {
+            Err(kube::Error::Api(status)) if status.is_conflict() => Ok(()),
+            reply => found(reply).map(drop),
+        }
     }
 
     /// Sleeps before the next look. False once `timeout` has passed since `start`, or on Ctrl-C.
@@ -73,6 +80,10 @@ impl Cluster {
         let client = client.map_err(|error| Failure::new(error.to_string(), "set KUBECONFIG"))?;
         Ok(client.request_text(request.map_err(unsent)?).await)
     }
+}
+
+pub fn uid(state: &State) -> Result<Option<&str>> {
+    Ok(state.get_str("metadata.uid")?.filter(|uid| !uid.is_empty()))
 }
 
 fn services(namespace: &str) -> Request {

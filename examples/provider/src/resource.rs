@@ -6,7 +6,7 @@ use k8s_openapi::api::core::v1::Service;
 use k8s_tfstate::service::{self, After, Id, Readiness, Shape, TYPE_NAME};
 use k8s_tfstate::{Converted, Diagnostic, Path, Severity, State};
 
-use crate::cluster::Cluster;
+use crate::cluster::{self, Cluster};
 use crate::proto::*;
 use crate::wire::{self, Failure, Reply, Result, decode_resource, encode, identity};
 
@@ -73,7 +73,7 @@ async fn try_apply(cluster: &Cluster, request: &ApplyRequest, reply: &mut Applie
     let mut store =
         |state: &State| (reply.state, reply.identity) = (encode(state), identity(state));
     if planned.is_null() {
-        delete(cluster, &Id::of_state(&prior)?).await?;
+        delete(cluster, &prior).await?;
         store(&planned);
         return Ok(());
     }
@@ -97,10 +97,11 @@ async fn try_apply(cluster: &Cluster, request: &ApplyRequest, reply: &mut Applie
 }
 
 /// Waits for finalizers, since a replacement needs the name.
-async fn delete(cluster: &Cluster, id: &Id) -> Result<()> {
-    let start = Instant::now();
-    cluster.delete(id).await?;
-    while let Some(live) = cluster.get(id).await? {
+async fn delete(cluster: &Cluster, prior: &State) -> Result<()> {
+    let (id, uid, start) = (Id::of_state(prior)?, cluster::uid(prior)?, Instant::now());
+    cluster.delete(prior).await?;
+    let is_ours = |live: &Service| uid.is_none() || live.metadata.uid.as_deref() == uid;
+    while let Some(live) = cluster.get(&id).await?.filter(is_ours) {
         if !cluster.pause(start, DELETE_TIMEOUT).await {
             let finalizers = live.metadata.finalizers.unwrap_or_default().join(", ");
             return Err(Failure::new(
@@ -156,7 +157,7 @@ fn losses(converted: &Converted) -> Vec<crate::proto::Diagnostic> {
         Diagnostic::new(
             Severity::Warning,
             Path::root(),
-            "A stored value was dropped",
+            "The upgraded state leaves a value out",
             change.to_string(),
         )
     });

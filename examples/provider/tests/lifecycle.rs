@@ -222,7 +222,11 @@ fn hashicorps_state_is_taken_over_with_no_change() {
             "type = \"NodePort\"\nsession_affinity = \"ClientIP\"\nexternal_ips = []\nexternal_name = \"\"\n{}",
             port("a", 80)
         );
-        let blocks = web("labels = {}\nannotations = { \"a.kubernetes.io/b\" = \"1\" }", &spec, "");
+        let blocks = web(
+            "labels = {}\nannotations = { \"a.kubernetes.io/b\" = \"1\", c = null }",
+            &spec,
+            "",
+        );
         let mut project = Project { source: THEIRS, ..Project::new(program, "switch") };
         project.apply(&blocks);
         project.folder.run(&format!("state replace-provider -auto-approve {THEIRS} {OURS}"));
@@ -279,7 +283,7 @@ fn the_librarys_checks_agree_with_terraforms() {
     for (i, (fault, complaint, path)) in [
         (r#"plan spec.type "ClusterIP""#, invalid, "spec[0].type"),
         ("plan spec.type ?", invalid, "spec[0].type"),
-        (r#"plan spec.load_balancer_class """#, invalid, "spec[0].load_balancer_class"),
+        (r#"plan spec.traffic_distribution """#, invalid, "spec[0].traffic_distribution"),
         ("plan spec.session_affinity_config [{}]", invalid, "spec[0].session_affinity_config"),
         ("plan spec.port []", invalid, "spec[0].port"),
         ("plan timeouts {}", invalid, "timeouts"),
@@ -324,5 +328,32 @@ fn the_librarys_checks_agree_with_terraforms() {
             "{fault}: {}",
             outcome.stderr
         );
+    }
+}
+
+#[test]
+fn null_entries_and_ignored_node_ports_are_consistent() {
+    on_both(|program| {
+        let project = Project::new(program, "ignored");
+        let ignore = "lifecycle { ignore_changes = [spec[0].port[0].node_port] }";
+        for kind in ["NodePort", "ClusterIP"] {
+            let spec = format!("type = \"{kind}\"\nselector = {{ a = null }}\n{}", port("a", 80));
+            project.apply(&web("labels = { a = \"1\", b = null }", &spec, ignore));
+        }
+        assert_eq!(project.live()["metadata"]["labels"], json!({"a": "1"}));
+    });
+}
+
+#[test]
+fn a_saved_plan_spares_another_service_of_the_same_name() {
+    let project = Project::new("terraform", "saved");
+    for (flag, code) in [("", 1), (" -destroy", 0)] {
+        project.apply(&web("", &port("a", 80), ""));
+        project.configure(&web("", &port("a", 81), ""));
+        project.folder.run(&format!("plan -out=saved{flag}"));
+        kubectl(&format!("delete service web -n {}", project.namespace), "");
+        kubectl(&format!("create service clusterip web --tcp=99 -n {}", project.namespace), "");
+        assert_eq!(project.folder.try_run("apply saved", "").code, code);
+        assert_eq!(project.live()["spec"]["ports"][0]["port"], 99);
     }
 }

@@ -24,6 +24,7 @@ const DEPENDENTS: [(&str, &[&str]); 7] = [
             "internal_traffic_policy",
             "ip_families",
             "ip_family_policy",
+            "load_balancer_class",
         ],
     ),
     ("cluster_ip", &["cluster_ips", "ip_families", "ip_family_policy"]),
@@ -66,6 +67,13 @@ impl Forecast {
                     .is_none()
                     .then(|| path!["spec", 0, "health_check_node_port"]),
             );
+        }
+        // An admission webhook may choose the class, as AWS's does, until it becomes immutable.
+        if spec.is_load_balancer()
+            && spec.load_balancer_class.is_none()
+            && !old.is_some_and(SpecExt::is_load_balancer)
+        {
+            open.push(path!["spec", 0, "load_balancer_class"]);
         }
         if spec.allocates_node_ports() {
             node_ports(

@@ -3,6 +3,7 @@ use k8s_openapi::api::core::v1::{ClientIPConfig, ServicePort, ServiceSpec, Sessi
 use super::ZERO_OR_UNSET;
 use super::convert::TargetPort;
 use crate::mapping::{List, MapOf, Mapping, OmitEmpty, One, Optional, Scalar, SetOf, field};
+use crate::schema::Usage;
 
 /// A port is known by its name or, once renamed, by its number and protocol.
 const PORT_IDENTITY: &[&[&str]] = &[&["name"], &["port", "protocol"]];
@@ -51,7 +52,8 @@ pub(super) fn spec() -> Mapping<ServiceSpec> {
             .describe("How many IP families to use: `SingleStack`, `PreferDualStack` or `RequireDualStack`."),
         field!(ServiceSpec.load_balancer_class, "load_balancer_class", Optional(Scalar))
             .api("loadBalancerClass")
-            .describe("Which controller provides the load balancer, if not the cluster's usual one."),
+            .usage(Usage::OptionalComputed)
+            .describe("Which controller provides the load balancer, if not the usual one. Some clusters set it."),
         field!(ServiceSpec.load_balancer_ip, "load_balancer_ip", OmitEmpty(Scalar))
             .api("loadBalancerIP")
             .usage(ZERO_OR_UNSET)

@@ -47,13 +47,14 @@ pub fn validate(service: &Service) -> Vec<Diagnostic> {
 
 /// Like [`validate`] for a configuration or state of any shape.
 ///
-/// A rule that depends on an unknown value waits, and no sensitive value is quoted.
+/// A rule that depends on an unknown value waits, and no value that is marked sensitive is quoted.
+/// Terraform sends a provider no marks, so there only the schema's apply.
 pub fn validate_config(config: &State) -> Vec<Diagnostic> {
     let mut unreadable = Vec::new();
     let mut found = match read_config(config, &mut unreadable) {
         Ok(Partial { service, unknown }) => {
             let mut findings = Findings::new(config, unknown);
-            check(&mut findings, service, Request::Create);
+            check(&mut findings, service, Request::Either);
             findings.finish()
         }
         Err(error) => {
@@ -91,6 +92,8 @@ pub fn validate_status(service: &Service) -> Vec<Diagnostic> {
 enum Request {
     Create,
     Update,
+    /// A configuration, which may be for either.
+    Either,
 }
 
 fn check(findings: &mut Findings<'_>, mut service: Service, request: Request) {

@@ -104,15 +104,14 @@ fn number(findings: &mut Findings<'_>, path: impl FnOnce() -> Path, number: i32)
 }
 
 fn node_ports(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Request) {
-    let (mut by_protocol, mut owners) = (HashSet::new(), HashMap::new());
+    let (mut by_protocol, mut claimed, mut first_by_number) =
+        (HashSet::new(), HashSet::new(), HashMap::new());
     let ports = spec.port_list().iter().enumerate();
     for (i, port, node_port) in ports.filter_map(|(i, port)| Some((i, port, port.node_port?))) {
         if spec.service_type() == "ClusterIP" {
-            findings.error(
-                at(i, "node_port"),
-                "a ClusterIP Service has no node ports",
-                "remove it, or use type NodePort",
-            );
+            let (cause, fix) =
+                ("a ClusterIP Service has no node ports", "remove it, or use type NodePort");
+            findings.error(at(i, "node_port"), cause, fix);
         }
         if spec.has_node_ports() {
             number(findings, || at(i, "node_port"), node_port);
@@ -120,21 +119,30 @@ fn node_ports(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Request)
         if !findings.knows_port(i, &["port", "protocol"]) {
             continue;
         }
-        let repeated = !by_protocol.insert((node_port, &port.protocol));
-        // On create, only ports of one number can share a node port.
-        let claimed = *owners.entry(node_port).or_insert(port.port) != port.port;
-        if repeated || claimed && request == Request::Create && spec.has_node_ports() {
+        // On create, a port can share only the node port of the first port that has its number.
+        let inherited = first_by_number.get(&port.port) == Some(&node_port);
+        first_by_number.entry(port.port).or_insert(node_port);
+        let is_taken = !claimed.insert(node_port) && !inherited && spec.has_node_ports();
+        if !by_protocol.insert((node_port, &port.protocol))
+            || is_taken && request == Request::Create
+        {
             findings.invalid(
                 at(i, "node_port"),
                 node_port,
                 "is an earlier port's node port too",
                 "choose another",
             );
+        } else if is_taken && request == Request::Either {
+            findings.warn(
+                at(i, "node_port"),
+                "only an update can share an earlier port's node port",
+                "choose another",
+            );
         }
     }
     if let Some(health) = spec.health_check_node_port.filter(|_| spec.needs_health_check()) {
         number(findings, || in_spec("health_check_node_port"), health);
-        if owners.contains_key(&health) {
+        if claimed.contains(&health) {
             findings.error(
                 in_spec("health_check_node_port"),
                 "a port has this node port too",
