@@ -33,9 +33,10 @@ fn a_flatmap_count_is_not_believed() {
         flatmap::decode(Shape::Complete.schema(), &Flatmap::from_iter(entries))
     };
     assert_refused("promise more than", 1, || decode(vec![("spec.#".into(), "4000000000")]));
+    assert_refused("promise more than", 1, || decode(vec![("spec.#".into(), "64924")]));
     let many =
-        (0..1000).map(|i| (format!("spec.{i}.port.#"), "60000")).chain([("spec.#".into(), "1000")]);
-    assert_refused("promise more than", 32, || decode(many.collect()));
+        (0..1000).map(|i| (format!("spec.{i}.port.#"), "1000")).chain([("spec.#".into(), "1000")]);
+    assert_refused("promise more than", 2, || decode(many.collect()));
 }
 
 #[test]

@@ -37,7 +37,7 @@ const UNKNOWN: &str = "74D93920-ED26-11E3-AC10-0800200C9A66";
 ///
 /// # Errors
 ///
-/// If a value or count is malformed, counts promise more than 65,536 items that have no entry,
+/// If a value or count is malformed, counts promise more than 1,024 items that have no entry,
 /// or an entry has no place in the schema. An [`Upgrader`](crate::upgrade::Upgrader) prunes those.
 pub fn decode(schema: &Schema, flatmap: &Flatmap) -> Result<State> {
     let (value, strays) = read(flatmap, schema.ty())?;

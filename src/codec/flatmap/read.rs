@@ -7,7 +7,7 @@ use crate::value::ObjectType;
 use crate::{Error, ErrorKind, Path, Result, Step, Type, Value};
 
 /// How many values the counts in one flatmap may call for without an entry to show for them.
-const MAX_PADDING: usize = 1 << 16;
+const MAX_PADDING: usize = 1024;
 
 /// The tree, and the paths of the entries that the type has no place for.
 pub(crate) fn read(flatmap: &Flatmap, ty: &Type) -> Result<(Value, Vec<Path>)> {

@@ -45,7 +45,7 @@ pub(in crate::service) fn decode(object: &Value) -> Result<Decoded> {
 fn mismatch(message: &str, found: &Value) -> Error {
     let expected = message.rsplit_once(", expected ").map_or("", |(_, expected)| expected);
     match (expected, found) {
-        ("i32" | "i64" | "IntOrString" | "a 32-bit integer", Value::Number(_)) => {
+        ("i32" | "i64" | "IntOrString" | "a 32-bit integer" | "", Value::Number(_)) => {
             Error::new(ErrorKind::OutOfRange, "the number is too large or not whole")
         }
         ("a string", Value::Bool(_) | Value::Number(_)) => Error::new(
