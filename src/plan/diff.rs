@@ -4,6 +4,7 @@ use std::{cmp::Ordering, fmt};
 
 use super::pair_by;
 use crate::schema::Place;
+use crate::value::Unknown;
 use crate::{Path, Schema, State, Step, Value};
 
 /// The differences between two states. `Display` renders them like a Terraform plan.
@@ -42,6 +43,30 @@ impl Diff {
     pub fn differences(&self) -> &[Difference] {
         &self.differences
     }
+
+    pub(crate) fn masked(mut self, before: &State, after: &State) -> Self {
+        for state in [before, after].into_iter().filter(|state| state.has_secrets()) {
+            let mask = state.widened_marks([before.value(), after.value()]);
+            self.differences.iter_mut().for_each(|difference| difference.mask(&mask));
+            self.differences.dedup();
+        }
+        self
+    }
+}
+
+impl Difference {
+    fn mask(&mut self, mask: &State) {
+        let path = mask.conceal(self.path.clone());
+        if path == self.path {
+            for side in [&mut self.before, &mut self.after] {
+                *side = side.take().map(|value| mask.withhold(&path, value));
+            }
+        } else {
+            // All that can be told of the inside of a sensitive value is that it changed.
+            let withheld = Some(Value::Unknown(Unknown::WITHHELD));
+            *self = Self { path, before: withheld.clone(), after: withheld, moved_from: None };
+        }
+    }
 }
 
 impl fmt::Debug for Diff {
@@ -66,15 +91,18 @@ impl fmt::Debug for Diff {
 /// # Ok::<(), k8s_tfstate::Error>(())
 /// ```
 pub fn diff(before: &State, after: &State) -> Diff {
-    let masks = [before, after].map(|state| state.widened_marks([before.value(), after.value()]));
-    let mut differ = Differ { masks, paths: [Path::root(), Path::root()], found: Vec::new() };
+    unmasked_diff(before, after).masked(before, after)
+}
+
+/// Must be [masked](Diff::masked) before it leaves the crate.
+pub(crate) fn unmasked_diff(before: &State, after: &State) -> Diff {
+    let mut differ = Differ::default();
     differ.visit(Some(before.value()), Some(after.value()), Place::root(after.schema()));
     Diff { schema: after.schema().clone(), differences: differ.found }
 }
 
+#[derive(Default)]
 struct Differ {
-    /// What is sensitive in either state.
-    masks: [State; 2],
     /// Where the walk is in each tree. They part when an item has changed its index.
     paths: [Path; 2],
     found: Vec<Difference>,
@@ -98,10 +126,7 @@ impl Differ {
 
     fn visit(&mut self, before: Option<&Value>, after: Option<&Value>, place: Place<'_>) {
         let count = self.found.len();
-        let path = &self.paths[usize::from(after.is_some())];
-        if let (Some(old), Some(new)) = (before, after)
-            && !self.masks.iter().any(|mask| mask.is_sensitive(path))
-        {
+        if let (Some(old), Some(new)) = (before, after) {
             match (old.concrete(), new.concrete()) {
                 (Value::Object(_), Value::Object(_))
                 | (Value::Map(_) | Value::Null, Value::Map(_) | Value::Null) => {
@@ -119,10 +144,7 @@ impl Differ {
         // Nothing inside differs for primitives, for null against empty, or if only types do.
         if self.found.len() == count && before != after {
             let path = self.paths[usize::from(after.is_some())].clone();
-            let show = |value: &Value| {
-                self.masks.iter().fold(value.clone(), |value, mask| mask.withhold(&path, value))
-            };
-            let (before, after) = (before.map(show), after.map(show));
+            let (before, after) = (before.cloned(), after.cloned());
             self.found.push(Difference { path, before, after, moved_from: None });
         }
     }

@@ -7,7 +7,7 @@ use k8s_openapi::api::core::v1::Service;
 use super::shape::{to_complete, unset_zero};
 use super::{Shape, flatten, ownership, reconcile};
 use crate::path::path;
-use crate::plan::{Diff, Difference, diff};
+use crate::plan::{Diff, Difference, diff, unmasked_diff};
 use crate::schema::Place;
 use crate::{Path, Result, State, Type, Value};
 
@@ -80,27 +80,26 @@ pub fn drift(stored: &State, live: Option<&Service>) -> Result<Drift> {
     // From here on, an empty value is null on both sides.
     [&mut before, &mut after].into_iter().for_each(|state| state.for_each_mut(unset_zero));
 
-    let mut changes = diff(&before, &after);
+    // Masking merges the differences inside a sensitive value, so it comes after the sifting.
+    let mut changes = unmasked_diff(&before, &after);
     let mut not_stored = Vec::new();
     changes.differences.retain(|difference| match difference.path.names().last() {
-        _ if difference.before.as_ref().is_some_and(is_planned_unknown) => false,
+        _ if difference.before.as_ref().is_some_and(Value::is_unknown) => false,
         Some("resource_version" | "id") if difference.path.steps().len() <= 3 => false,
         _ if matches!(difference.path.names().nth(1), Some("finalizers" | "owner_references")) => {
-            foreign_keys.push(difference.path.clone());
+            foreign_keys.push(before.conceal(difference.path.clone()));
             false
         }
-        _ => unstored(stored, shape, difference).map(|path| not_stored.push(path)).is_none(),
+        _ => unstored(stored, shape, difference)
+            .map(|path| not_stored.push(before.conceal(path)))
+            .is_none(),
     });
     not_stored.dedup();
 
     let recreated =
         changes.differences.iter().any(|difference| difference.path == path!["metadata", 0, "uid"]);
-    let drifted = Drifted { changes, not_stored, foreign_keys };
+    let drifted = Drifted { changes: changes.masked(&before, &after), not_stored, foreign_keys };
     Ok(if recreated { Drift::Recreated(drifted) } else { Drift::Present(drifted) })
-}
-
-fn is_planned_unknown(value: &Value) -> bool {
-    matches!(value, Value::Unknown(unknown) if !unknown.is_withheld())
 }
 
 fn foreign_keys(stored: &State, live: &State) -> Vec<Path> {

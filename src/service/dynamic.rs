@@ -72,10 +72,7 @@ pub fn plan(manifest: &Value) -> Result<Value> {
     TYPE.coerce(&mut object, Dynamics::Bare)?;
     open_up(&mut object);
     for map in ["labels", "annotations"] {
-        object
-            .at_mut(path!["metadata", map].steps())
-            .into_iter()
-            .for_each(|map| *map = Value::UNKNOWN);
+        object.replace_at(path!["metadata", map].steps(), Value::UNKNOWN);
     }
     Ok(Dynamic::wrap(TYPE.clone(), object))
 }
@@ -165,8 +162,8 @@ pub(super) fn to_state(value: &Value) -> Result<Converted> {
             .rev()
             .map(|length| &steps[..length])
             .find(|steps| state.value().at(steps).is_some());
-        if let Some(slot) = nearest.and_then(|steps| state.value_mut().at_mut(steps)) {
-            *slot = Value::UNKNOWN;
+        if let Some(steps) = nearest {
+            state.value_mut().replace_at(steps, Value::UNKNOWN);
         }
     }
     let dropped = |field: Path| {

@@ -177,7 +177,7 @@ impl State {
         })
     }
 
-    fn has_secrets(&self) -> bool {
+    pub(crate) fn has_secrets(&self) -> bool {
         !self.sensitive.is_empty() || self.schema.block().has_sensitive
     }
 

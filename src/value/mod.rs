@@ -254,6 +254,13 @@ impl Value {
         })
     }
 
+    /// Replaces the value at exactly these steps, if there is one.
+    pub(crate) fn replace_at(&mut self, steps: &[Step], new: Self) {
+        if let Some(value) = self.at_mut(steps) {
+            *value = new;
+        }
+    }
+
     /// Every value that has no children, with its path, depth first.
     pub(crate) fn leaves(&self) -> impl Iterator<Item = (Path, &Self)> {
         let mut stack = vec![(Path::root(), self)];

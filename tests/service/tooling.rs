@@ -232,3 +232,17 @@ fn adoption_configures_the_authors_keys_and_names_those_of_others() {
     kubernetes_service_v1.web: dropped metadata[0].annotations["theirs.kubernetes.io/b"]: the Service's author did not write it
     "#);
 }
+
+#[test]
+fn a_wholly_sensitive_block_drifts_only_if_it_has_changed() {
+    let mut stored = flat(
+        json!({"metadata": {"name": "web", "resourceVersion": "1"}, "spec": {"externalName": "a"}}),
+    );
+    stored.mark_sensitive("metadata").and(stored.mark_sensitive("spec")).unwrap();
+    let report = |name| {
+        let live = json!({"metadata": {"name": "web", "resourceVersion": "2", "uid": "1"}, "spec": {"externalName": name}});
+        drift(&stored, Some(&parse(live))).unwrap().to_string()
+    };
+    assert_eq!(report("a"), "no drift");
+    assert_eq!(report("b"), "changed\n  ~ spec = (sensitive value) -> (sensitive value)");
+}

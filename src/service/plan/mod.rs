@@ -67,13 +67,11 @@ pub fn plan(prior: &State, config: &State) -> Result<Plan> {
 }
 
 pub(super) fn require_complete<const N: usize>(states: [&State; N]) -> Result<()> {
-    match states.iter().all(|state| state.schema().has_type_of(Shape::Complete.schema())) {
-        true => Ok(()),
-        false => Err(Error::new(
-            ErrorKind::Unsupported,
-            "only the complete shape can be planned and applied; convert or upgrade the state first",
-        )),
+    if states.iter().all(|state| state.schema().has_type_of(Shape::Complete.schema())) {
+        return Ok(());
     }
+    let message = "only the complete shape can be planned; convert or upgrade the state first";
+    Err(Error::new(ErrorKind::Unsupported, message))
 }
 
 fn create(config: &State, wanted: Service, unknown: &[Path]) -> Result<Plan> {
@@ -106,12 +104,7 @@ fn assume_unchanged<'c>(prior: &State, config: &'c State, unknown: &[Path]) -> C
     for (path, old) in
         unknown.iter().filter_map(|path| Some((path, prior.value().at(path.steps())?)))
     {
-        config
-            .to_mut()
-            .value_mut()
-            .at_mut(path.steps())
-            .into_iter()
-            .for_each(|value| *value = old.clone());
+        config.to_mut().value_mut().replace_at(path.steps(), old.clone());
     }
     config
 }
@@ -123,17 +116,13 @@ fn predicted_state(forecast: &Forecast, config: &State) -> State {
     let waiting =
         forecast.waiting.iter().filter(|path| !config.value().at(path.steps()).is_some_and(is_set));
     forecast.open.iter().chain(waiting).for_each(|path| open(&mut state, path));
-    state
-        .value_mut()
-        .get_mut("wait_for_load_balancer")
-        .into_iter()
-        .for_each(|wait| *wait = true.into());
+    state.value_mut().replace_at(&["wait_for_load_balancer".into()], true.into());
     state
 }
 
 /// Makes the value at `path` unknown, if it exists.
 fn open(state: &mut State, path: &Path) {
-    state.value_mut().at_mut(path.steps()).into_iter().for_each(|value| *value = Value::UNKNOWN);
+    state.value_mut().replace_at(path.steps(), Value::UNKNOWN);
 }
 
 /// Opens what the server and controllers may write in answer to an update.
