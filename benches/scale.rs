@@ -143,7 +143,7 @@ fn operations(part: &str, size: usize) -> Vec<(&'static str, Operation<'static>)
 }
 
 fn provider_schemas(types: usize) -> String {
-    let attribute = |ty| json!({"type": ty, "description": "What this attribute is for.", "description_kind": "plain", "optional": true});
+    let attribute = |ty| json!({"type": ty, "description": "What this attribute is for, in a sentence or so.", "description_kind": "plain", "optional": true});
     let attributes = json!({"id": attribute(json!("string")), "size": attribute(json!("number")), "tags": attribute(json!(["map", "string"]))});
     let block = json!({"attributes": attributes, "block_types": {"rule": {"nesting_mode": "list", "block": {"attributes": attributes}}}});
     let resources =

@@ -107,8 +107,8 @@ struct File {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Provider {
-    resource_schemas: BTreeMap<Text, Versioned>,
-    data_source_schemas: BTreeMap<Text, Versioned>,
+    resource_schemas: BTreeMap<Text, Loaded>,
+    data_source_schemas: BTreeMap<Text, Loaded>,
 }
 
 #[derive(Default, Deserialize)]
@@ -153,13 +153,23 @@ struct RawNested {
     max_items: usize,
 }
 
-fn schemas(types: BTreeMap<Text, Versioned>) -> Result<BTreeMap<Text, Schema>> {
-    let schema =
-        |(name, raw): (Text, Versioned)| match block(raw.block.attributes, raw.block.block_types) {
-            Ok(block) => Ok((name, Schema::new(raw.version, block))),
-            Err(error) => Err(error.with_origin(name)),
-        };
-    types.into_iter().map(schema).collect()
+/// Converted as soon as it is read, so that only one raw schema is in memory at a time.
+#[derive(Deserialize)]
+#[serde(from = "Versioned")]
+struct Loaded(Result<Schema>);
+
+impl From<Versioned> for Loaded {
+    fn from(Versioned { version, block: raw }: Versioned) -> Self {
+        Self(block(raw.attributes, raw.block_types).map(|block| Schema::new(version, block)))
+    }
+}
+
+fn schemas(types: BTreeMap<Text, Loaded>) -> Result<BTreeMap<Text, Schema>> {
+    let named = |(name, Loaded(schema)): (Text, _)| match schema {
+        Ok(schema) => Ok((name, schema)),
+        Err(error) => Err(error.with_origin(name)),
+    };
+    types.into_iter().map(named).collect()
 }
 
 fn block(

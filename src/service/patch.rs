@@ -1,7 +1,5 @@
 //! The requests that carry out a plan.
 
-use std::collections::BTreeSet;
-
 use k8s_openapi::api::core::v1::Service;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde_json::{Map, Value as Json};
@@ -58,23 +56,25 @@ pub fn patch(prior: &State, planned: &State) -> Result<Json> {
         new.ports.take_if(|_| !changed);
     }
     let [old, new] = [old, new].map(|service| serde_json::to_value(service).map_err(Error::json));
-    let mut patch = Json::Object(changes(&old?, &new?));
+    let mut patch = Json::Object(changes(&old?, new?));
     patch.sort_all_objects();
     Ok(patch)
 }
 
-fn changes(old: &Json, new: &Json) -> Map<String, Json> {
-    let keys: BTreeSet<_> =
-        [old, new].into_iter().filter_map(Json::as_object).flat_map(Map::keys).collect();
-    let change = |key: &String| match (&old[key], &new[key]) {
-        (old, new) if old == new => None,
+fn changes(old: &Json, new: Json) -> Map<String, Json> {
+    let mut new = if let Json::Object(fields) = new { fields } else { Map::new() };
+    for key in old.as_object().into_iter().flat_map(Map::keys) {
+        new.entry(key).or_insert(Json::Null);
+    }
+    let change = |(key, new): (String, Json)| match &old[&key] {
+        old if *old == new => None,
         // These two maps are shared with others, so even emptying them goes key by key.
-        (old @ Json::Object(_), new)
+        old @ Json::Object(_)
             if new.is_object() || matches!(key.as_str(), "annotations" | "labels") =>
         {
-            Some((key.clone(), changes(old, new).into()))
+            Some((key, changes(old, new).into()))
         }
-        (_, new) => Some((key.clone(), new.clone())),
+        _ => Some((key, new)),
     };
-    keys.into_iter().filter_map(change).collect()
+    new.into_iter().filter_map(change).collect()
 }
