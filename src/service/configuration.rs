@@ -3,8 +3,9 @@
 use k8s_openapi::api::core::v1::{Service, ServiceSpec};
 
 use super::ownership::LAST_APPLIED;
+use super::patch::as_request;
 use super::spec::SpecExt;
-use super::{defaults, flatten, request};
+use super::{defaults, expand, flatten};
 use crate::{Result, State, Value};
 
 /// What to do with the cluster IPs and node ports that the server chose.
@@ -22,10 +23,9 @@ pub enum Allocated {
 ///
 /// # Errors
 ///
-/// As [`expand`](super::expand).
+/// As [`expand`].
 pub fn clean_manifest(state: &State, allocated: Allocated) -> Result<Service> {
-    super::expand(state)?;
-    let mut service = request(state)?;
+    let mut service = as_request(expand(state)?);
     let metadata = &mut service.metadata;
     metadata.generate_name.take_if(|_| metadata.name.is_some());
     metadata.annotations.iter_mut().for_each(|annotations| drop(annotations.remove(LAST_APPLIED)));
@@ -60,7 +60,7 @@ pub fn clean_manifest(state: &State, allocated: Allocated) -> Result<Service> {
 ///
 /// # Errors
 ///
-/// As [`expand`](super::expand).
+/// As [`expand`].
 pub fn configuration(state: &State, allocated: Allocated) -> Result<State> {
     let mut service = clean_manifest(state, allocated)?;
     service.metadata.namespace.take_if(|namespace| namespace == super::id::DEFAULT_NAMESPACE);
@@ -92,11 +92,7 @@ fn drop_defaults(spec: &mut ServiceSpec) {
     let ports = spec.ports.take();
     drop_restored(
         spec,
-        |spec| {
-            let mut service = Service { spec: Some(std::mem::take(spec)), ..Service::default() };
-            defaults::apply(&mut service);
-            *spec = service.spec.unwrap_or_default();
-        },
+        defaults::apply_to_spec,
         &[
             |spec| spec.allocate_load_balancer_node_ports = None,
             |spec| spec.cluster_ips = None,

@@ -35,7 +35,10 @@ pub fn with_defaults(service: &Service) -> Service {
 /// Defaults the metadata and spec of a Service that has no empty values left.
 pub(super) fn apply(service: &mut Service) {
     fill(&mut service.metadata.namespace, DEFAULT_NAMESPACE);
-    let spec = service.spec.get_or_insert_default();
+    apply_to_spec(service.spec.get_or_insert_default());
+}
+
+pub(super) fn apply_to_spec(spec: &mut ServiceSpec) {
     apply_to_request(spec);
     if spec.is_external_name() {
         spec.internal_traffic_policy = None;

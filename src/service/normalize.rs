@@ -61,22 +61,13 @@ fn drop_empty_metadata(metadata: &mut ObjectMeta) {
 }
 
 fn drop_empty_spec(spec: &mut ServiceSpec) {
-    let ServiceSpec {
-        cluster_ip,
-        external_name,
-        external_traffic_policy,
-        load_balancer_ip,
-        session_affinity,
-        type_,
-        ..
-    } = spec;
     omit([
-        cluster_ip,
-        external_name,
-        external_traffic_policy,
-        load_balancer_ip,
-        session_affinity,
-        type_,
+        &mut spec.cluster_ip,
+        &mut spec.external_name,
+        &mut spec.external_traffic_policy,
+        &mut spec.load_balancer_ip,
+        &mut spec.session_affinity,
+        &mut spec.type_,
     ]);
     omit([
         &mut spec.cluster_ips,

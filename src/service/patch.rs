@@ -15,13 +15,16 @@ use crate::{Error, Result, State};
 ///
 /// As [`expand_partial`].
 pub fn request(planned: &State) -> Result<Service> {
-    let mut service = expand_partial(planned)?.service;
+    Ok(as_request(expand_partial(planned)?.service))
+}
+
+pub(super) fn as_request(mut service: Service) -> Service {
     let ObjectMeta { annotations, generate_name, labels, name, namespace, .. } = service.metadata;
     service.metadata =
         ObjectMeta { annotations, generate_name, labels, name, namespace, ..ObjectMeta::default() };
     service.status = None;
     defaults::apply(&mut service);
-    Ok(service)
+    service
 }
 
 /// The JSON merge patch (RFC 7386) that takes a Service from its prior state to the planned one.
