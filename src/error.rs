@@ -1,6 +1,6 @@
 //! The crate's one error type.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use crate::{Path, Step};
 
@@ -13,16 +13,18 @@ pub(crate) const MAX_DEPTH: usize = 256;
 /// Why an operation failed, and where.
 ///
 /// Messages about a state name types and paths but never quote its values, which may be
-/// sensitive.
-#[derive(Clone, PartialEq, Eq)]
+/// sensitive. To act on an error, match on its [`kind`](Self::kind) or ask for its
+/// [`cause`](Self::cause).
+#[derive(Clone)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     origin: Option<String>,
     path: Path,
     message: String,
+    cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 /// The broad cause of an [`Error`].
@@ -41,7 +43,15 @@ pub enum ErrorKind {
     NoSuchAttribute,
     /// An item, key or value is absent or null.
     Missing,
-    /// The input is well formed, but of a format or version that cannot be used here.
+    /// A state is of another schema or shape than the call needs.
+    WrongSchema,
+    /// The input is something else than what the call reads, such as a saved plan for a state.
+    WrongInput,
+    /// The input is of a version that is too old or too new.
+    Version,
+    /// A value was lost before it got here, and could only be guessed.
+    Lost,
+    /// The target cannot express the value, or does not allow the operation.
     Unsupported,
     /// The input is past a stated limit of size or nesting.
     Limit,
@@ -54,7 +64,24 @@ impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let (path, message) = (Path::root(), message.into());
-        Self(Box::new(Details { kind, origin: None, path, message }))
+        Self(Box::new(Details { kind, origin: None, path, message, cause: None }))
+    }
+
+    /// An error at the root whose message is that of `cause`, which stays available as its
+    /// [`source`](std::error::Error::source).
+    #[cold]
+    pub fn caused_by(
+        kind: ErrorKind,
+        cause: impl std::error::Error + Send + Sync + 'static,
+    ) -> Self {
+        let mut error = Self::new(kind, cause.to_string());
+        error.0.cause = Some(Arc::new(cause));
+        error
+    }
+
+    /// The typed cause, if there is one and it is a `T`.
+    pub fn cause<T: std::error::Error + 'static>(&self) -> Option<&T> {
+        self.0.cause.as_ref()?.downcast_ref()
     }
 
     /// The broad cause.
@@ -124,4 +151,18 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+// The message stands for the cause, which cannot be compared.
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind(), self.origin(), self.path(), self.message())
+            == (other.kind(), other.origin(), other.path(), other.message())
+    }
+}
+
+impl Eq for Error {}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.cause.as_deref().map(|cause| cause as _)
+    }
+}

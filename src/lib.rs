@@ -103,9 +103,13 @@
 
 pub mod codec;
 mod error;
+pub mod hashicorp;
 pub mod mapping;
+pub mod object;
 mod path;
 pub mod plan;
+#[cfg(feature = "protocol")]
+pub mod protocol;
 mod report;
 pub mod schema;
 pub mod service;

@@ -121,7 +121,7 @@ pub struct OmitEmpty<C>(pub C);
 impl<T, C: Convert<T>> Convert<Option<T>> for OmitEmpty<C> {
     fn attribute(&self, name: &str) -> Attribute {
         let mut attribute = self.0.attribute(name);
-        (attribute.usage, attribute.omit_empty) = (Usage::Optional, true);
+        (attribute.usage, attribute.zero_is_unset) = (Usage::Optional, true);
         attribute
     }
 

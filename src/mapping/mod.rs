@@ -95,7 +95,7 @@ impl<T> Mapping<T> {
         if state.is_null() {
             return Err(state.value().unexpected("an object"));
         }
-        self.expand_object(state.value()).map_err(|error| state.conceal_error(error))
+        self.expand_object(state.value()).map_err(|error| state.withhold_error(error))
     }
 
     #[inline]

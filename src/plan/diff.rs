@@ -56,10 +56,10 @@ impl Diff {
 
 impl Difference {
     fn mask(&mut self, mask: &State) {
-        let path = mask.conceal(self.path.clone());
+        let path = mask.withhold_path(self.path.clone());
         if path == self.path {
             for side in [&mut self.before, &mut self.after] {
-                *side = side.take().map(|value| mask.withhold(&path, value));
+                *side = side.take().map(|value| mask.withhold_value(&path, value));
             }
         } else {
             // All that can be told of the inside of a sensitive value is that it changed.

@@ -26,7 +26,8 @@ fn value(attribute: &Attribute, prior: &Value, config: &Value, planned: &mut Val
         _ if config.is_null() => {
             // A zero that means unset may stay, so that dropping it from the configuration is no change.
             if planned.is_null()
-                && (attribute.usage == Usage::Computed || attribute.omit_empty && prior.is_zero())
+                && (attribute.usage == Usage::Computed
+                    || attribute.zero_is_unset && prior.is_zero())
             {
                 *planned = prior.clone();
             }
@@ -35,7 +36,7 @@ fn value(attribute: &Attribute, prior: &Value, config: &Value, planned: &mut Val
         _ if planned == config => {}
         _ if planned == prior && !prior.is_null() && config.is_wholly_known() => {}
         _ if planned.is_null()
-            && attribute.omit_empty
+            && attribute.zero_is_unset
             && prior.is_zero()
             && config.is_wholly_known() =>
         {

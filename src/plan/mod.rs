@@ -3,6 +3,7 @@
 //! The rules for Services are in [`service::plan`](crate::service::plan).
 
 mod check;
+pub(crate) mod declared;
 mod diff;
 mod fill;
 mod pair;
@@ -22,6 +23,9 @@ pub struct Plan {
     pub state: State,
     /// The attributes whose change forces replacement.
     pub replace: Vec<Path>,
+    /// The provider's private state, for Terraform to store with the result and hand back at the
+    /// next plan.
+    pub private: Vec<u8>,
 }
 
 impl Plan {
@@ -69,6 +73,7 @@ impl Plan {
         Ok(Self {
             state: State::trusted(config.schema(), planned).with_marks(marks),
             replace: Vec::new(),
+            private: Vec::new(),
         })
     }
 

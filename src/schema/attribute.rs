@@ -14,8 +14,28 @@ pub struct Attribute {
     pub usage: Usage,
     /// What it means.
     pub description: Cow<'static, str>,
-    /// What the remote system fills in when the configuration leaves it out, in words.
+    /// What the remote system fills in when the configuration leaves it out, in words for
+    /// documentation. Planning goes by [`source`](Self::source).
     pub default: Option<&'static str>,
+    /// Where the value comes from when the configuration leaves it out.
+    pub source: Source,
+    /// Changing it replaces the resource.
+    pub replaces: bool,
+    /// Whether it is allocated, and whether a change replaces, depends on other attributes. The
+    /// resource's own rules decide, and schema-directed planning leaves both to them.
+    pub by_rule: bool,
+    /// `""`, `0`, `false` or an empty collection means the same as null.
+    pub zero_is_unset: bool,
+    /// With nothing in it, it is stored as its zero value and not as null.
+    pub never_null: bool,
+    /// Others add keys to this map. Only the keys that were configured belong to the resource.
+    pub shared_keys: bool,
+    /// The attributes that its value may be copied from, so that it is sensitive when they are.
+    /// Each is a path from the enclosing block, as [`State::get`](crate::State::get) reads it.
+    pub made_from: &'static [&'static str],
+    /// The attributes of the enclosing block that decide its value when it is not configured.
+    /// While one of those is unknown, so is this.
+    pub decided_by: &'static [&'static str],
     /// Its name in the remote API, if it has one there.
     pub api_name: Option<&'static str>,
     /// Its value must not be shown.
@@ -24,8 +44,24 @@ pub struct Attribute {
     pub write_only: bool,
     /// It should no longer be used.
     pub deprecated: bool,
-    /// The remote API takes its zero value for unset.
-    pub(crate) omit_empty: bool,
+}
+
+/// Where an attribute's value comes from when the configuration leaves it out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    /// Nowhere: it is unset.
+    Unset,
+    /// It has this default value.
+    Default(Value),
+    /// It follows from other attributes, by a rule of the resource's own.
+    Derived,
+    /// The remote system chooses it on create, and then keeps it.
+    Allocated,
+    /// The remote system writes it anew with every update.
+    Revised,
+    /// Others write it, at any time.
+    Observed,
 }
 
 /// Who sets an attribute.
@@ -104,11 +140,18 @@ impl Attribute {
             usage,
             description: Cow::Borrowed(""),
             default: None,
+            source: if usage.is_computed() { Source::Allocated } else { Source::Unset },
+            replaces: false,
+            by_rule: false,
+            zero_is_unset: false,
+            never_null: false,
+            shared_keys: false,
+            made_from: &[],
+            decided_by: &[],
             api_name: None,
             sensitive: false,
             write_only: false,
             deprecated: false,
-            omit_empty: false,
         }
     }
 

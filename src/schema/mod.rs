@@ -7,7 +7,7 @@ mod prune;
 
 use std::sync::Arc;
 
-pub use self::attribute::{Attribute, Nested, Nesting, Syntax, Usage};
+pub use self::attribute::{Attribute, Nested, Nesting, Source, Syntax, Usage};
 pub use self::load::ProviderSchemas;
 pub(crate) use self::place::Place;
 pub use self::prune::Removed;

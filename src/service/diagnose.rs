@@ -73,7 +73,7 @@ fn of_cause(cause: &StatusCause, request: Option<&State>) -> Diagnostic {
             path = path!["spec", 0, "cluster_ip"];
         }
         if !path.is_root() && request.touches_sensitive(&path) {
-            (path, message) = (request.conceal(path), WITHHELD.into());
+            (path, message) = (request.withhold_path(path), WITHHELD.into());
         }
     }
     let fix = match text(&cause.reason) {

@@ -87,11 +87,11 @@ pub fn drift(stored: &State, live: Option<&Service>) -> Result<Drift> {
         _ if difference.before.as_ref().is_some_and(Value::is_unknown) => false,
         Some("resource_version" | "id") if difference.path.steps().len() <= 3 => false,
         _ if matches!(difference.path.names().nth(1), Some("finalizers" | "owner_references")) => {
-            foreign_keys.push(before.conceal(difference.path.clone()));
+            foreign_keys.push(before.withhold_path(difference.path.clone()));
             false
         }
         _ => unstored(stored, shape, difference)
-            .map(|path| not_stored.push(before.conceal(path)))
+            .map(|path| not_stored.push(before.withhold_path(path)))
             .is_none(),
     });
     not_stored.dedup();
@@ -111,7 +111,7 @@ fn foreign_keys(stored: &State, live: &State) -> Vec<Path> {
         found.extend(
             all.entries()
                 .filter(|(key, _)| !is_owned(key))
-                .map(|(key, _)| stored.conceal(map.join(key))),
+                .map(|(key, _)| stored.withhold_path(map.join(key))),
         );
     }
     found.dedup();

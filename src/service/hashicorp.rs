@@ -106,7 +106,7 @@ pub(super) fn lift(state: &mut State, keep: impl Fn(&Attribute) -> bool) {
         clear(spec, &["allocate_load_balancer_node_ports"]);
     }
     state.for_each_mut(|attribute, value| {
-        if attribute.omit_empty {
+        if attribute.zero_is_unset {
             if !keep(attribute) {
                 shape::unset_zero(attribute, value);
             }

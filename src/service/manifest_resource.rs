@@ -33,7 +33,7 @@ pub(super) fn hand_over(stored: Stored<'_>) -> Result<Option<Converted>> {
             !foreign
         });
     }
-    state.conceal_all(&mut changes);
+    state.withhold_changes(&mut changes);
 
     state.set("wait_for_load_balancer", true)?;
     let mut drop = |path, value: &Value| {
@@ -76,7 +76,7 @@ fn service_in(holder: &State) -> Result<Option<Converted>> {
         return Ok(None);
     }
     let Converted { state, changes } =
-        dynamic::to_state(value).map_err(|error| holder.conceal_error(error.within(name)))?;
+        dynamic::to_state(value).map_err(|error| holder.withhold_error(error.within(name)))?;
 
     let in_service =
         |mark: &Path| translate_or_parent(&mark.steps().get(1..).unwrap_or_default().into());

@@ -29,7 +29,7 @@ pub fn expand_partial(state: &State) -> Result<Partial> {
     let mut known = Cow::Borrowed(state);
     if !unknown.is_empty() {
         known.to_mut().for_each_mut(strip);
-        unknown = unknown.into_iter().map(|path| state.conceal(path)).collect();
+        unknown = unknown.into_iter().map(|path| state.withhold_path(path)).collect();
         unknown.dedup();
     }
     Ok(Partial { service: expand(&known)?, unknown })

@@ -110,7 +110,7 @@ impl Shape {
             &mut Path::root(),
             &mut changes,
         );
-        complete.conceal_all(&mut changes);
+        complete.withhold_changes(&mut changes);
         Ok(Converted { state, changes })
     }
 
@@ -146,7 +146,7 @@ impl Shape {
             return;
         }
         let place = Place::root(Self::Complete.schema()).at(path.steps());
-        if !(before.is_zero() && place.attribute.is_some_and(|attribute| attribute.omit_empty)) {
+        if !(before.is_zero() && place.attribute.is_some_and(|attribute| attribute.zero_is_unset)) {
             let reason = match before.equivalent(after) {
                 true => "Terraform stores this text in another Unicode form".to_owned(),
                 false => format!("the {self} shape does not hold it"),
@@ -171,7 +171,7 @@ pub(super) fn to_complete(state: &State) -> Result<State> {
 
 /// Unsets a zero value that means unset. A pending load balancer's `ingress` stays empty.
 pub(super) fn unset_zero(attribute: &Attribute, value: &mut Value) {
-    if attribute.omit_empty && value.is_zero() && attribute.name() != "ingress" {
+    if attribute.zero_is_unset && value.is_zero() && attribute.name() != "ingress" {
         *value = attribute.unset();
     }
 }

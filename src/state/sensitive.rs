@@ -98,21 +98,21 @@ impl State {
     }
 
     /// `path`, cut off at the sensitive value that it lies in, whose keys are secret too.
-    pub(crate) fn conceal(&self, path: Path) -> Path {
+    pub(crate) fn withhold_path(&self, path: Path) -> Path {
         match self.sensitive_depth(&path) {
             Some(depth) => path.steps()[..depth].into(),
             None => path,
         }
     }
 
-    pub(crate) fn conceal_error(&self, error: Error) -> Error {
-        let path = self.conceal(error.path().clone());
+    pub(crate) fn withhold_error(&self, error: Error) -> Error {
+        let path = self.withhold_path(error.path().clone());
         error.at(path)
     }
 
-    pub(crate) fn conceal_all(&self, changes: &mut Vec<Change>) {
+    pub(crate) fn withhold_changes(&self, changes: &mut Vec<Change>) {
         for change in &mut *changes {
-            change.path = self.conceal(std::mem::take(&mut change.path));
+            change.path = self.withhold_path(std::mem::take(&mut change.path));
         }
         changes.dedup();
     }
@@ -123,7 +123,7 @@ impl State {
     }
 
     /// `value` with the parts withheld that would be sensitive if it stood at `path`.
-    pub(crate) fn withhold(&self, path: &Path, value: Value) -> Value {
+    pub(crate) fn withhold_value(&self, path: &Path, value: Value) -> Value {
         match self.redact(path, &value) {
             Cow::Owned(redacted) => redacted,
             Cow::Borrowed(_) => value,

@@ -100,7 +100,7 @@ impl<'a> Instance<'a> {
     pub fn store(&mut self, state: &State) -> Result<()> {
         let attributes =
             self.check_stored().and_then(|()| Writer::indented(DEPTH + 1).finish(state.value()));
-        let attributes = attributes.map_err(|error| self.blame(state.conceal_error(error)))?;
+        let attributes = attributes.map_err(|error| self.blame(state.withhold_error(error)))?;
         self.members.set("schema_version", &state.schema().version(), DEPTH);
         self.members.rename("attributes_flat", "attributes");
         self.members.set_raw("attributes", attributes);
@@ -154,7 +154,7 @@ impl<'a> Instance<'a> {
         let mut changes = schema.prune(&mut tree);
         if !changes.is_empty() {
             self.members.set_raw("attributes", Writer::indented(DEPTH + 1).finish(&tree)?);
-            marked.conceal_all(&mut changes);
+            marked.withhold_changes(&mut changes);
         }
         Ok(changes)
     }

@@ -47,7 +47,7 @@ impl Migration {
             *mark = to.concat(&mark.steps()[from.steps().len()..]);
         }
         self.marks.extend(sensitive.then(|| to.clone()));
-        let path = self.state.conceal(from.clone());
+        let path = self.state.withhold_path(from.clone());
         // If the old key is secret, the new one may repeat it.
         let moved_to = Some(if path == *from {
             to.clone()
@@ -61,7 +61,7 @@ impl Migration {
     /// Unsets the value at the strict `path`, and reports it unless it was absent or null.
     pub fn discard(&mut self, path: &Path, reason: &str) {
         if self.tree().at_mut(path.steps()).is_some_and(|value| !value.take().is_null()) {
-            self.changes.push(Change::dropped(self.state.conceal(path.clone()), reason));
+            self.changes.push(Change::dropped(self.state.withhold_path(path.clone()), reason));
         }
     }
 
@@ -69,7 +69,7 @@ impl Migration {
         let (state, pruned) = State::conformed(schema, self.tree().take(), Dynamics::Bare)?;
         // Reading made every absent attribute null, so a null here may never have been stored.
         let lost = pruned.into_iter().filter(|(_, value)| !value.is_null());
-        self.changes.extend(lost.map(|(path, _)| schema.pruned(self.state.conceal(path))));
+        self.changes.extend(lost.map(|(path, _)| schema.pruned(self.state.withhold_path(path))));
         Ok(Converted { state: state.with_marks(&self.marks), changes: self.changes })
     }
 }

@@ -59,7 +59,7 @@ impl<'a> Stored<'a> {
             false => schema.pruned(path),
         };
         let mut changes = pruned.into_iter().map(report).collect();
-        state.conceal_all(&mut changes);
+        state.withhold_changes(&mut changes);
         Ok(Converted { state, changes })
     }
 
@@ -86,7 +86,9 @@ impl<'a> Stored<'a> {
         };
         match read {
             Ok((state, pruned)) => Ok((state.with_marks(&self.sensitive), pruned)),
-            Err(error) => Err(State::null(schema).with_marks(&self.sensitive).conceal_error(error)),
+            Err(error) => {
+                Err(State::null(schema).with_marks(&self.sensitive).withhold_error(error))
+            }
         }
     }
 }

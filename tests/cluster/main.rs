@@ -2,7 +2,9 @@
 //!
 //! `.ci/stack.sh cargo test --all-features --test cluster -- --ignored`
 
+mod kinds;
 mod server;
+mod statefiles;
 #[path = "../support/mod.rs"]
 mod support;
 mod terraform;

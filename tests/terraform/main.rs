@@ -1,8 +1,11 @@
 //! What holds for any provider: codecs, pruning, paths, planning and state files.
 
 mod codecs;
+mod mappings;
+mod migrations;
 mod paths;
 mod planning;
+mod protocol;
 mod pruning;
 mod statefiles;
 #[path = "../support/mod.rs"]

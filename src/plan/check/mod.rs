@@ -96,9 +96,9 @@ impl Checker {
             checker.report("the states have different schemas", &Value::Null, &Value::Null);
         }
         let withhold = |violation: Violation, state: &&State| Violation {
-            expected: state.withhold(&violation.path, violation.expected),
-            found: state.withhold(&violation.path, violation.found),
-            path: state.conceal(violation.path),
+            expected: state.withhold_value(&violation.path, violation.expected),
+            found: state.withhold_value(&violation.path, violation.found),
+            path: state.withhold_path(violation.path),
             rule: violation.rule,
         };
         checker.found.into_iter().map(|violation| states.iter().fold(violation, withhold)).collect()

@@ -63,7 +63,8 @@ pub(super) struct TargetPort;
 impl Convert<Option<IntOrString>> for TargetPort {
     fn attribute(&self, name: &str) -> Attribute {
         let mut attribute = Attribute::new(name, Type::String, Usage::Optional);
-        attribute.omit_empty = true;
+        attribute.zero_is_unset = true;
+        attribute.made_from = &["port"];
         attribute
     }
 

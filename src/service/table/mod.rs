@@ -55,8 +55,9 @@ pub(super) fn service_mapping() -> &'static Mapping<Service> {
 }
 
 fn service() -> Mapping<Service> {
-    let id = Attribute::new("id", Type::String, Usage::Computed)
+    let mut id = Attribute::new("id", Type::String, Usage::Computed)
         .describe("The namespace and name, joined by a slash.");
+    id.made_from = &["metadata.name", "metadata.namespace"];
     let wait = Attribute::new("wait_for_load_balancer", Type::Bool, Usage::Optional)
         .describe("Whether create and update wait until a LoadBalancer Service has an address.");
     let timeout = |name, description| {

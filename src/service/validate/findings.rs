@@ -115,7 +115,7 @@ impl<'a> Findings<'a> {
     fn add(&mut self, mut found: Diagnostic) {
         if !self.lies_in_unknown(&found.path) {
             if let Some(config) = self.config {
-                found.path = config.conceal(found.path);
+                found.path = config.withhold_path(found.path);
             }
             self.found.push(found);
         }

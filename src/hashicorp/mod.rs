@@ -1,0 +1,1 @@
+//! hashicorp/kubernetes as data.

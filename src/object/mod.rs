@@ -1,0 +1,3 @@
+//! What all Kubernetes objects share.
+
+pub mod tree;

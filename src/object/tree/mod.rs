@@ -1,0 +1,1 @@
+//! Objects as trees with the API's own names.

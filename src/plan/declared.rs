@@ -1,0 +1,1 @@
+//! Planning from the facts that a schema declares.

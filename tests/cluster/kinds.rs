@@ -1,0 +1,1 @@
+//! The catalogue against the real provider and API server.

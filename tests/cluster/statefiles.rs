@@ -1,0 +1,1 @@
+//! Edited state files, against Terraform.

@@ -1,0 +1,1 @@
+//! Every kind that hashicorp/kubernetes stores.

@@ -1,0 +1,1 @@
+//! Mappings of the test's own structs.

@@ -1,0 +1,1 @@
+//! Upgraders and migrations.
