@@ -1,21 +1,135 @@
-//! Arguments, files and exit codes for the example programs.
+//! Arguments, files and exit codes for the example programs, each of which uses only some.
+#![allow(dead_code)]
 
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
+
+use k8s_tfstate::codec::json;
 
 pub(crate) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Runs `main` on the arguments, and turns its error into a message and exit code 1.
-pub(crate) fn run(main: fn(&[&str]) -> Result<ExitCode>) -> ExitCode {
-    let args: Vec<_> =
-        std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
-    main(&args.iter().map(String::as_str).collect::<Vec<_>>()).unwrap_or_else(|error| fail(&error))
+/// A program's options, which come first, and the files after them.
+pub(crate) struct Arguments<'a> {
+    usage: &'a str,
+    options: Vec<(&'a str, &'a str)>,
+    pub(crate) files: &'a [&'a str],
 }
 
-pub(crate) fn fail(error: &dyn std::fmt::Display) -> ExitCode {
-    eprintln!("error: {error}");
+impl<'a> Arguments<'a> {
+    /// `usage` declares the options: `[--all]` stands alone, and `[--state FILE]` takes a value.
+    fn parse(usage: &'a str, mut rest: &'a [&'a str]) -> Result<Self> {
+        let mut options = Vec::new();
+        while let [name, after @ ..] = rest
+            && name.starts_with("--")
+        {
+            if usage.contains(&format!("[{name}]")) {
+                options.push((*name, ""));
+                rest = after;
+            } else if usage.contains(&format!("[{name} ")) {
+                let [value, after @ ..] = after else {
+                    return Err(format!("{name} needs a value; usage: {usage}").into());
+                };
+                options.push((*name, *value));
+                rest = after;
+            } else {
+                return Err(format!("there is no option {name}; usage: {usage}").into());
+            }
+        }
+        if let Some(late) = rest.iter().find(|file| file.starts_with("--")) {
+            return Err(format!("{late} must come before the files; usage: {usage}").into());
+        }
+        Ok(Self { usage, options, files: rest })
+    }
+
+    pub(crate) fn has(&self, option: &str) -> bool {
+        self.value(option).is_some()
+    }
+
+    pub(crate) fn value(&self, option: &str) -> Option<&'a str> {
+        self.options.iter().rfind(|(name, _)| *name == option).map(|(_, value)| *value)
+    }
+
+    /// The error for the wrong number of files.
+    pub(crate) fn misuse(&self) -> Box<dyn std::error::Error> {
+        format!("usage: {}", self.usage).into()
+    }
+}
+
+/// Runs `main` on the arguments. The first line of `help` is the usage, and `--help` prints it all.
+pub(crate) fn program(help: &str, main: fn(&Arguments<'_>) -> Result<ExitCode>) -> ExitCode {
+    run(|args| {
+        if args.contains(&"--help") || args.contains(&"-h") {
+            writeln!(io::stdout(), "usage: {help}\nA file called - is standard input.")?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        main(&Arguments::parse(help.lines().next().unwrap_or_default(), args)?)
+    })
+}
+
+/// Runs `main` on the bare arguments, and turns its error into a message and exit code 1.
+pub(crate) fn run(main: impl FnOnce(&[&str]) -> Result<ExitCode>) -> ExitCode {
+    let args: Vec<_> =
+        std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+    match main(&args.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(code) => code,
+        // The reader has seen enough, as `head` does.
+        Err(error) if is_closed_pipe(&*error) => ExitCode::SUCCESS,
+        Err(error) => fail(&error),
+    }
+}
+
+fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
+    let of_io = error.downcast_ref().map(io::Error::kind);
+    let of_json = error.downcast_ref().and_then(serde_json::Error::io_error_kind);
+    of_io.or(of_json) == Some(io::ErrorKind::BrokenPipe)
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if nobody is reading.
+pub(crate) fn report(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub(crate) fn fail(error: &dyn Display) -> ExitCode {
+    report(format_args!("error: {error}"));
     ExitCode::FAILURE
 }
 
+/// The text of a file, or of standard input for `-`.
 pub(crate) fn read(path: &str) -> Result<String> {
-    Ok(std::fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?)
+    let read = || -> Result<String> {
+        let mut bytes = Vec::new();
+        match path {
+            "-" => io::stdin().read_to_end(&mut bytes)?,
+            _ => File::open(path)?.read_to_end(&mut bytes)?,
+        };
+        Ok(json::to_text(&bytes)?.into_owned())
+    };
+    read().map_err(|error| format!("{path}: {error}").into())
+}
+
+/// Writes every file, by name and text, into `folder`; or none, if one exists or cannot be written.
+pub(crate) fn write_all(folder: &str, files: &[(&str, &str)]) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|error| format!("{folder}: {error}"))?;
+    let folder = Path::new(folder);
+    for (done, (name, text)) in files.iter().enumerate() {
+        if let Err(error) = write_new(&folder.join(name), text) {
+            for (written, _) in &files[..done] {
+                fs::remove_file(folder.join(written))?;
+            }
+            return Err(format!("{}: {error}", folder.join(name).display()).into());
+        }
+    }
+    Ok(())
+}
+
+/// The file appears whole, by a link to a draft. Unlike renaming, linking never overwrites.
+fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    let draft = path.with_added_extension(format!("{}.draft", std::process::id()));
+    let mut file = File::create_new(&draft)?;
+    let written = file.write_all(text.as_bytes()).and_then(|()| fs::hard_link(&draft, path));
+    fs::remove_file(&draft)?;
+    written
 }

@@ -4,6 +4,7 @@ mod attribute;
 mod load;
 mod place;
 mod prune;
+mod storage;
 
 use std::sync::Arc;
 
@@ -11,6 +12,8 @@ pub use self::attribute::{Attribute, Nested, Nesting, Source, Syntax, Usage};
 pub use self::load::ProviderSchemas;
 pub(crate) use self::place::Place;
 pub use self::prune::Removed;
+pub(crate) use self::storage::Provenance;
+pub use self::storage::Storage;
 use crate::value::ObjectType;
 use crate::{Step, Type, Value};
 
@@ -47,6 +50,24 @@ impl Schema {
     /// A schema with `block` at its root.
     pub fn new(version: u64, block: Block) -> Self {
         Self(Arc::new(Definition { version, block, removed: Vec::new() }))
+    }
+
+    /// This schema, which a state file will store only where `storage` allows.
+    pub fn with_storage(&self, storage: Storage) -> Self {
+        self.with_provenance(Provenance::Declared(storage))
+    }
+
+    pub(crate) fn with_provenance(&self, provenance: Provenance) -> Self {
+        let block = Block { provenance: Some(Arc::new(provenance)), ..self.block().clone() };
+        Self(Arc::new(Definition {
+            version: self.version(),
+            block,
+            removed: self.0.removed.clone(),
+        }))
+    }
+
+    pub(crate) fn provenance(&self) -> Option<&Provenance> {
+        self.block().provenance.as_deref()
     }
 
     /// The version that state written with this schema records.
@@ -88,6 +109,8 @@ pub struct Block {
     ty: Type,
     /// Whether an attribute at any depth is sensitive.
     pub(crate) has_sensitive: bool,
+    /// Only the root block of a schema has one.
+    provenance: Option<Arc<Provenance>>,
 }
 
 impl Block {
@@ -104,7 +127,7 @@ impl Block {
         };
         let has_sensitive =
             attributes.iter().any(|attribute| attribute.sensitive || inside(attribute));
-        Self { attributes: attributes.into(), ty, has_sensitive }
+        Self { attributes: attributes.into(), ty, has_sensitive, provenance: None }
     }
 
     /// The attributes and nested blocks, sorted by name.
@@ -132,7 +155,8 @@ impl Block {
 
     /// A block of what `edit` makes of each attribute.
     pub(crate) fn filter_map(&self, edit: impl FnMut(Attribute) -> Option<Attribute>) -> Self {
-        Self::new(self.attributes.iter().cloned().filter_map(edit))
+        let edited = Self::new(self.attributes.iter().cloned().filter_map(edit));
+        Self { provenance: self.provenance.clone(), ..edited }
     }
 
     /// An instance with nothing set.

@@ -79,8 +79,8 @@ impl<'a> Instance<'a> {
     pub fn read_untyped(&self) -> Result<State> {
         let Stored { version, body, sensitive } = self.stored()?;
         let state = match body {
-            Body::Json(text, Dynamics::Wrapped) => json::parse(text).map(unwrap_dynamics),
-            Body::Json(text, Dynamics::Bare) => json::parse(text),
+            Body::Json(text, Dynamics::Wrapped) => json::parse(&text).map(unwrap_dynamics),
+            Body::Json(text, Dynamics::Bare) => json::parse(&text),
             Body::Tree(tree) => Ok(tree),
             Body::Flatmap(_) => Err(Error::new(
                 ErrorKind::Unsupported,
@@ -184,7 +184,7 @@ impl<'a> Instance<'a> {
                     Some(mask) => {
                         Body::Tree(marks::restore_unknowns(json::parse(json)?, &json::parse(mask)?))
                     }
-                    None => Body::Json(json, dynamics),
+                    None => Body::Json(json.into(), dynamics),
                 }
             }
             (None, Some(flat)) => Body::Flatmap(Flatmap::from_tree(json::parse(flat)?)?),

@@ -1,4 +1,6 @@
-use std::fmt;
+//! An instance's attributes as they were stored, and reading them with a schema.
+
+use std::{borrow::Cow, fmt};
 
 use crate::codec::flatmap::{self, Flatmap};
 use crate::codec::json;
@@ -15,7 +17,7 @@ pub struct Stored<'a> {
 
 #[derive(Clone)]
 pub(crate) enum Body<'a> {
-    Json(&'a str, Dynamics),
+    Json(Cow<'a, str>, Dynamics),
     Flatmap(Flatmap),
     Tree(Value),
 }
@@ -25,11 +27,11 @@ impl<'a> Stored<'a> {
     ///
     /// # Errors
     ///
-    /// If the bytes are not UTF-8.
+    /// If the bytes are not text.
     pub fn json(version: u64, json: &'a [u8]) -> Result<Self> {
         Ok(Self {
             version,
-            body: Body::Json(json::text(json)?, Dynamics::Wrapped),
+            body: Body::Json(json::to_text(json)?, Dynamics::Wrapped),
             sensitive: Vec::new(),
         })
     }
@@ -65,7 +67,7 @@ impl<'a> Stored<'a> {
 
     /// Whether this is JSON that a provider with `schema` reads as it is.
     pub(crate) fn is_json_of(&self, schema: &Schema) -> bool {
-        let Body::Json(text, _) = self.body else { return false };
+        let Body::Json(text, _) = &self.body else { return false };
         let in_order = || json::encode_plain(&json::parse(text).ok()?).ok();
         let canonical = |text: &str| json::read_canonical(text, schema.ty()).is_some();
         canonical(text) || in_order().is_some_and(|text| canonical(&text))
@@ -75,9 +77,11 @@ impl<'a> Stored<'a> {
     pub(crate) fn read_values(self, schema: &Schema) -> Result<(State, Pruned)> {
         let typed = |tree| State::trusted(schema, tree).with_blocks_filled();
         let read = match self.body {
-            Body::Json(text, dynamics) => match json::read_canonical(text, schema.ty()) {
+            Body::Json(text, dynamics) => match json::read_canonical(&text, schema.ty()) {
                 Some(tree) => Ok((typed(tree), Vec::new())),
-                None => json::parse(text).and_then(|tree| State::conformed(schema, tree, dynamics)),
+                None => {
+                    json::parse(&text).and_then(|tree| State::conformed(schema, tree, dynamics))
+                }
             },
             Body::Tree(tree) => State::conformed(schema, tree, Dynamics::Bare),
             Body::Flatmap(flat) => flatmap::read(&flat, schema.ty()).map(|(tree, strays)| {

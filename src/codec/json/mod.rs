@@ -4,36 +4,44 @@
 //! which JSON cannot express.
 //!
 //! ```
-//! use k8s_tfstate::{codec::json, service::Shape};
+//! use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+//! use k8s_tfstate::{Type, codec::json};
 //!
-//! let schema = Shape::Hashicorp.schema();
-//! let state = json::decode(schema, r#"{"metadata": [{"name": "web"}]}"#)?;
-//! assert_eq!(json::decode(schema, json::encode(&state)?)?, state);
+//! let schema = Schema::new(0, Block::new([Attribute::new("legs", Type::Number, Usage::Optional)]));
+//! let state = json::decode(&schema, r#"{"legs": "4"}"#)?;
+//! assert_eq!(json::encode(&state)?, r#"{"legs":4}"#);
 //! # Ok::<(), k8s_tfstate::Error>(())
 //! ```
 
 mod read;
+mod text;
 mod write;
 
 pub(crate) use self::read::{parse, read_canonical};
+pub use self::text::{NotText, to_text};
+pub(crate) use self::text::{refuse_archive, without_bom};
 pub(crate) use self::write::{Writer, new_line};
 use crate::value::Dynamics;
-use crate::{Error, ErrorKind, Result, Schema, State, Value};
+use crate::{Result, Schema, State, Value};
 
-/// Reads a state. As in Terraform, a missing attribute is null and primitives convert.
+/// Reads a state. As in [`State::new`], a missing attribute is null, a missing list of blocks is
+/// empty, and primitives convert.
 ///
 /// # Errors
 ///
 /// If the JSON is malformed or nested too deep, repeats a key, or has a value of the wrong type
 /// or an attribute that the schema lacks. An [`Upgrader`](crate::upgrade::Upgrader) prunes those.
 pub fn decode(schema: &Schema, json: impl AsRef<[u8]>) -> Result<State> {
-    let json = text(json.as_ref())?;
-    if let Some(value) = read_canonical(json, schema.ty()) {
-        return Ok(State::trusted(schema, value));
+    let json = to_text(json.as_ref())?;
+    if let Some(value) = read_canonical(&json, schema.ty()) {
+        return Ok(State::trusted(schema, value).with_blocks_filled());
     }
-    let mut value = parse(json)?;
-    schema.ty().coerce(&mut value, Dynamics::Wrapped)?;
-    Ok(State::trusted(schema, value))
+    let read = || {
+        let mut value = parse(&json)?;
+        schema.ty().coerce(&mut value, Dynamics::Wrapped)?;
+        Ok(State::trusted(schema, value).with_blocks_filled())
+    };
+    read().map_err(|error| State::null(schema).withhold_error(error))
 }
 
 /// Writes a state on one line, with sensitive values in the clear.
@@ -42,7 +50,8 @@ pub fn decode(schema: &Schema, json: impl AsRef<[u8]>) -> Result<State> {
 ///
 /// If a value is unknown or infinite.
 pub fn encode(state: &State) -> Result<String> {
-    Writer::compact(Dynamics::Wrapped).finish(state.value())
+    let encoded = Writer::compact(Dynamics::Wrapped).finish(state.value());
+    encoded.map_err(|error| state.withhold_error(error))
 }
 
 /// Writes any value on one line as `terraform show -json` does: dynamic values without their type.
@@ -60,15 +69,5 @@ pub fn encode_plain(value: &Value) -> Result<String> {
 ///
 /// If the JSON is malformed or nested too deep, or repeats a key.
 pub fn decode_plain(json: impl AsRef<[u8]>) -> Result<Value> {
-    parse(text(json.as_ref())?)
-}
-
-pub(crate) fn text(bytes: &[u8]) -> Result<&str> {
-    let text =
-        str::from_utf8(bytes).map_err(|error| Error::new(ErrorKind::Syntax, error.to_string()))?;
-    Ok(without_bom(text))
-}
-
-pub(crate) fn without_bom(text: &str) -> &str {
-    text.trim_start_matches('\u{feff}')
+    parse(&to_text(json.as_ref())?)
 }
