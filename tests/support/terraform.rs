@@ -49,13 +49,18 @@ impl Folder {
         std::fs::read_to_string(self.path.join(name)).unwrap_or_default()
     }
 
-    pub fn try_run(&self, args: &str, input: &str) -> Outcome {
+    pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(self.program);
         command
             .current_dir(&self.path)
             .envs(self.env.iter().cloned())
             .env("TF_CLI_ARGS", "-no-color");
-        run(command.args(args.split(' ')), input)
+        command.args(args.split(' '));
+        command
+    }
+
+    pub fn try_run(&self, args: &str, input: &str) -> Outcome {
+        run(&mut self.command(args), input)
     }
 
     #[track_caller]

@@ -1,11 +1,8 @@
-use std::sync::Arc;
+use std::process::ExitCode;
 
-use terraform_provider_kubernetes::{Provider, transport};
+use terraform_provider_kubernetes::{Kubernetes, transport};
 
-fn main() -> std::process::ExitCode {
-    let provider = Arc::new(Provider::default());
-    transport::serve(move |method, request| {
-        let provider = provider.clone();
-        async move { provider.call(&method, request).await }
-    })
+fn main() -> Result<ExitCode, k8s_tfstate::Error> {
+    let provider = Kubernetes::new()?;
+    Ok(transport::serve(provider))
 }

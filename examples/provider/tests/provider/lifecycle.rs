@@ -1,99 +1,12 @@
-//! The provider under real Terraform and OpenTofu, against a real API server. From the root:
-//!
-//! `.ci/stack.sh cargo test --manifest-path examples/provider/Cargo.toml`
+//! A Service's life, from create or import to destroy.
 
-#[path = "../../../tests/support/terraform.rs"]
-mod terraform;
-
-use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
-use terraform::{Folder, kubectl};
 
-const OURS: &str = "example.com/k8s-tfstate/kubernetes";
-const THEIRS: &str = "registry.terraform.io/hashicorp/kubernetes";
-const BINARY: &str = env!("CARGO_BIN_EXE_terraform-provider-kubernetes");
-
-/// A folder with our provider, and a namespace of its own.
-struct Project {
-    folder: Folder,
-    namespace: String,
-    source: &'static str,
-}
-
-impl Project {
-    fn new(program: &'static str, name: &str) -> Self {
-        Self::with_binary(program, name, BINARY.into())
-    }
-
-    fn with_binary(program: &'static str, name: &str, binary: PathBuf) -> Self {
-        let (folder, namespace) = (Folder::new(program, name), format!("{program}-{name}"));
-        let platform = format!(
-            "{}_{}",
-            std::env::consts::OS.replace("macos", "darwin"),
-            if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" }
-        );
-        let plugins = folder.path.join(format!("plugins/{OURS}/0.1.0/{platform}"));
-        std::fs::create_dir_all(&plugins).unwrap();
-        std::os::unix::fs::symlink(binary, plugins.join("terraform-provider-kubernetes")).unwrap();
-        kubectl(&format!("create namespace {namespace}"), "");
-        Self { folder, namespace, source: OURS }
-    }
-
-    fn configure(&self, blocks: &str) {
-        let header = format!(
-            "terraform {{\nrequired_providers {{\nkubernetes = {{ source = \"{}\" }}\n}}\n}}\n",
-            self.source
-        );
-        self.folder.write("main.tf", &(header + &blocks.replace("NAMESPACE", &self.namespace)));
-        self.folder.run("init");
-    }
-
-    /// Applies, and checks that nothing is left to do.
-    fn apply(&self, blocks: &str) {
-        self.configure(blocks);
-        self.folder.run("apply -auto-approve");
-        self.folder.assert_no_changes();
-    }
-
-    fn live(&self) -> Json {
-        serde_json::from_str(&kubectl(
-            &format!("get service web -n {} -o json", self.namespace),
-            "",
-        ))
-        .unwrap()
-    }
-
-    fn patch(&self, flags: &str, patch: Json) {
-        kubectl(
-            &format!(
-                "patch service web -n {} --type=merge{flags} --patch-file=/dev/stdin",
-                self.namespace
-            ),
-            &patch.to_string(),
-        );
-    }
-
-    fn stored(&self) -> Json {
-        let state: Json = serde_json::from_str(&self.folder.read("terraform.tfstate")).unwrap();
-        state["resources"].as_array().unwrap().last().unwrap()["instances"][0].clone()
-    }
-}
-
-fn web(metadata: &str, spec: &str, rest: &str) -> String {
-    format!(
-        "resource \"kubernetes_service_v1\" \"web\" {{\nmetadata {{\nname = \"web\"\nnamespace = \"NAMESPACE\"\n{metadata}\n}}\nspec {{\n{spec}\n}}\n{rest}\n}}\n"
-    )
-}
-
-fn port(name: &str, number: u16) -> String {
-    format!("port {{\nname = \"{name}\"\nport = {number}\n}}\n")
-}
-
-fn on_both(test: fn(&'static str)) {
-    ["terraform", "tofu"].into_iter().for_each(test);
-}
+use crate::project::{OURS, Project, THEIRS, example, on_both, port, web};
+use crate::stand_in::{StandIn, reply};
+use crate::terraform::kubectl;
 
 #[test]
 fn a_service_is_created_updated_replaced_and_destroyed() {
@@ -277,7 +190,7 @@ fn old_types_and_flatmaps_move_in() {
 
 #[test]
 fn the_librarys_checks_agree_with_terraforms() {
-    let faulty = PathBuf::from(BINARY).with_file_name("examples").join("faulty");
+    let faulty = example("faulty");
     let (invalid, inconsistent) =
         ("Provider produced invalid plan", "Provider produced inconsistent result after apply");
     for (i, (fault, complaint, path)) in [
@@ -355,5 +268,51 @@ fn a_saved_plan_spares_another_service_of_the_same_name() {
         kubectl(&format!("create service clusterip web --tcp=99 -n {}", project.namespace), "");
         assert_eq!(project.folder.try_run("apply saved", "").code, code);
         assert_eq!(project.live()["spec"]["ports"][0]["port"], 99);
+    }
+}
+
+#[test]
+fn a_state_of_the_first_release_opens_whole() {
+    const RELEASED: &str = include_str!("../../../../tests/data/released-v2.tfstate");
+    on_both(|program| {
+        // Its Services are not in this cluster, so the stand-in answers with their recording.
+        let mut project = Project::new(program, "released");
+        let released: Json = serde_json::from_str(RELEASED).unwrap();
+        let live = include_str!("released.json");
+        StandIn::before(&mut project, move |call| {
+            let all: Vec<Json> = serde_json::from_str(live).unwrap();
+            let name = call.target.rsplit('/').next().unwrap();
+            let found = all.iter().find(|service| service["metadata"]["name"] == name);
+            reply(200, "", &found.unwrap().to_string())
+        });
+        project.configure(&include_str!("released.tf").replace("NAMESPACE", "released"));
+        project.folder.write("terraform.tfstate", RELEASED);
+
+        let plan = project.folder.run("plan -refresh=false -detailed-exitcode");
+        assert!(!plan.contains("Warning"), "{plan}");
+        project.folder.assert_no_changes();
+        project.folder.run("apply -auto-approve");
+        let stored: Json = serde_json::from_str(&project.folder.read("terraform.tfstate")).unwrap();
+        for (i, resource) in released["resources"].as_array().unwrap().iter().enumerate() {
+            for (j, old) in resource["instances"].as_array().unwrap().iter().enumerate() {
+                let new = &stored["resources"][i]["instances"][j];
+                assert_within(&old["attributes"], &new["attributes"]);
+                assert_eq!(old["sensitive_attributes"], new["sensitive_attributes"]);
+            }
+        }
+    });
+}
+
+/// A later release may add attributes, but must keep every value.
+fn assert_within(old: &Json, new: &Json) {
+    match (old, new) {
+        (Json::Object(fields), Json::Object(_)) => {
+            fields.iter().for_each(|(name, value)| assert_within(value, &new[name]));
+        }
+        (Json::Array(old), Json::Array(new)) => {
+            assert_eq!(old.len(), new.len());
+            old.iter().zip(new).for_each(|(old, new)| assert_within(old, new));
+        }
+        _ => assert_eq!(old, new),
     }
 }

@@ -1,0 +1,11 @@
+//! The provider under real Terraform and OpenTofu, against a real API server. From the root:
+//!
+//! `.ci/stack.sh cargo test --manifest-path examples/provider/Cargo.toml`
+
+mod connection;
+mod faults;
+mod lifecycle;
+mod project;
+mod stand_in;
+#[path = "../../../../tests/support/terraform.rs"]
+mod terraform;
