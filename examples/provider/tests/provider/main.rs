@@ -6,6 +6,8 @@ mod connection;
 mod faults;
 mod lifecycle;
 mod project;
+mod protocol;
+mod random;
 mod stand_in;
 #[path = "../../../../tests/support/terraform.rs"]
 mod terraform;
