@@ -35,7 +35,7 @@ impl Provider {
     ///
     /// If the schema [cannot be sent](super::SchemaError).
     pub fn new(schema: &Schema) -> Result<Self> {
-        rules::check_schema(schema)?;
+        rules::check_schema(schema, rules::RESERVED_IN_PROVIDER)?;
         let (resources, data_sources) = (Types::default(), Types::default());
         Ok(Self { schema: schema.clone(), resources, data_sources })
     }
@@ -163,7 +163,8 @@ impl Types {
         if self.0.contains_key(&name) {
             return Err(Error::new(ErrorKind::Conflict, "added twice").with_origin(name));
         }
-        rules::check_schema(resource.schema()).map_err(|error| error.with_origin(&name))?;
+        rules::check_schema(resource.schema(), rules::RESERVED_IN_TYPE)
+            .map_err(|error| error.with_origin(&name))?;
         if let Some(identity) = resource.identity_schema() {
             rules::check_identity(identity).map_err(|error| error.with_origin(&name))?;
         }

@@ -4,7 +4,11 @@ use crate::schema::{Attribute, Block, Nested, Nesting, Syntax, Usage};
 use crate::{Error, ErrorKind, Result, Schema, Type};
 
 /// Terraform takes these for itself in a `resource` or `data` block.
-const META_ARGUMENTS: [&str; 5] = ["count", "depends_on", "for_each", "lifecycle", "provider"];
+pub(super) const RESERVED_IN_TYPE: &[&str] =
+    &["count", "depends_on", "for_each", "lifecycle", "provider"];
+/// And these in a `provider` block.
+pub(super) const RESERVED_IN_PROVIDER: &[&str] =
+    &["alias", "count", "depends_on", "for_each", "lifecycle", "source", "version"];
 
 /// Why Terraform cannot be given a schema. It is the [cause](Error::cause) of an error whose path
 /// names the attribute.
@@ -60,10 +64,10 @@ pub(super) fn min_items(attribute: &Attribute, nested: &Nested) -> usize {
     nested.min_items.max(usize::from(is_required_block))
 }
 
-pub(super) fn check_schema(schema: &Schema) -> Result<()> {
+pub(super) fn check_schema(schema: &Schema, reserved: &[&str]) -> Result<()> {
     check_version(schema)?;
     for attribute in schema.block().attributes() {
-        if attribute.usage != Usage::Computed && META_ARGUMENTS.contains(&attribute.name()) {
+        if attribute.usage != Usage::Computed && reserved.contains(&attribute.name()) {
             return Err(Error::from(SchemaError::Reserved).within(attribute.name()));
         }
     }

@@ -341,6 +341,24 @@ fn an_apply_sees_write_only_values_and_never_returns_them() {
 }
 
 #[test]
+fn a_write_only_value_beside_a_dynamic_one_is_left_out_too() {
+    for (nesting, item) in [
+        (Nesting::List, r#"{"a": [{"any": 1, "secret": "hush"}]}"#),
+        (Nesting::Map, r#"{"a": {"key": {"any": 1, "secret": "hush"}}}"#),
+    ] {
+        let any = Attribute::new("any", Type::Dynamic, Usage::Optional);
+        let block = Attribute::block("a", nesting, Block::new([any, write_only(text("secret"))]));
+        let schema = Schema::new(0, Block::new([block]));
+        let state = State::new(&schema, json::decode_plain(item).unwrap()).unwrap();
+        let provider = empty().resource(Bare(schema.clone())).unwrap();
+        let (_, reply) = pending(&provider, "ReadResource", &Wire::about("zoo_bare"));
+        let sent = Wire(reply.encode(Some(state), &[])).at(1).state(&schema);
+        let sent = json::encode_plain(sent.value()).unwrap();
+        assert!(sent.contains(r#"{"any":1,"secret":null}"#), "{sent}");
+    }
+}
+
+#[test]
 fn a_missing_or_foreign_state_is_an_error_and_not_a_deletion() {
     let (provider, request) = (zoo(), Wire::about("zoo_bare").with_state(2, &state("{}")));
     for state in [None, Some(State::null(&identity_schema()))] {

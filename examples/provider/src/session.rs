@@ -35,6 +35,11 @@ pub enum Answer {
     Refused(StatusCode, Json),
 }
 
+enum Attempt {
+    Answered(Answer),
+    Failed(Setback),
+}
+
 /// A call that may go better the next time.
 struct Setback {
     failure: Failure,
@@ -57,8 +62,8 @@ impl<'a> Session<'a> {
         let (mut attempts_left, mut pause) = (ATTEMPTS, FIRST_PAUSE);
         loop {
             let setback = match self.attempt(request.clone()).await? {
-                Ok(answer) => return Ok(answer),
-                Err(setback) => setback,
+                Attempt::Answered(answer) => return Ok(answer),
+                Attempt::Failed(setback) => setback,
             };
             if is_create && setback.may_have_acted {
                 return Err(setback.failure.and(maybe_created()));
@@ -83,10 +88,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    async fn attempt(
-        &mut self,
-        request: Request<Vec<u8>>,
-    ) -> Result<std::result::Result<Answer, Setback>> {
+    async fn attempt(&mut self, request: Request<Vec<u8>>) -> Result<Attempt> {
         let connection = self.within_grace(self.cluster.connection()).await??;
         let (is_create, server) = (request.method() == Method::POST, &connection.server);
         let exchange = async {
@@ -98,7 +100,7 @@ impl<'a> Session<'a> {
                 self.keep_warnings(response.headers());
                 Ok(classify(server, response.status(), response.body()))
             }
-            Ok(Err(error)) => Ok(Err(broken(server, &error))),
+            Ok(Err(error)) => Ok(Attempt::Failed(broken(server, &error))),
             Err(ended) => {
                 let fix = "check the server, and the network to it";
                 let silent = ended.and(Failure::new(format!("{server} has not answered"), fix));
@@ -146,16 +148,16 @@ impl<'a> Session<'a> {
     }
 }
 
-fn classify(server: &str, code: StatusCode, body: &[u8]) -> std::result::Result<Answer, Setback> {
+fn classify(server: &str, code: StatusCode, body: &[u8]) -> Attempt {
     let json: Json = serde_json::from_slice(body).unwrap_or_default();
     if code.is_success() && json.is_object() {
-        return Ok(Answer::Done(json));
+        return Attempt::Answered(Answer::Done(json));
     }
     // Anything else comes from a proxy or another server. Its 404 does not mean "deleted".
     let is_status = json["kind"] == "Status";
     let is_throttled = code == StatusCode::TOO_MANY_REQUESTS;
     if is_status && code.is_client_error() && !is_throttled {
-        return Ok(Answer::Refused(code, json));
+        return Attempt::Answered(Answer::Refused(code, json));
     }
     let failure = match json["message"].as_str().filter(|_| is_status) {
         Some(message) => Failure::new(format!("{server} answered {code}: {message}"), "try again"),
@@ -169,7 +171,7 @@ fn classify(server: &str, code: StatusCode, body: &[u8]) -> std::result::Result<
     let is_unavailable = code == StatusCode::SERVICE_UNAVAILABLE;
     let was_turned_away = code.is_client_error() || (is_unavailable && is_status);
     let is_busy = is_throttled || is_unavailable;
-    Err(Setback { failure, may_have_acted: !was_turned_away, is_busy })
+    Attempt::Failed(Setback { failure, may_have_acted: !was_turned_away, is_busy })
 }
 
 fn broken(server: &str, error: &kube::Error) -> Setback {
