@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::Deserialize;
 
-use super::{Attribute, Block, Mode, Nesting, Schema, Syntax, Usage};
+use super::{Attribute, Block, Mode, Nesting, Schema, Source, Syntax, Usage};
 use crate::value::Text;
 use crate::{Error, ErrorKind, Result, Type};
 
@@ -30,21 +30,18 @@ impl ProviderSchemas {
     ///
     /// If the text is not such output, or its format is newer than 1.x.
     pub fn parse(json: &str) -> Result<Self> {
-        let file: File =
-            serde_json::from_str(crate::codec::json::without_bom(json)).map_err(Error::json)?;
-        let unsupported = |message| Err(Error::new(ErrorKind::Unsupported, message));
-        match file.format_version {
-            Some(version) if !version.starts_with("0.") && !version.starts_with("1.") => {
-                return unsupported(format!(
-                    "schema format {version} is newer than 1.x, the newest supported"
-                ));
-            }
-            Some(_) if file.terraform_version.is_none() || !file.provider_schemas.is_empty() => {}
-            _ => {
-                return unsupported(
-                    "this is not the output of `terraform providers schema -json`".into(),
-                );
-            }
+        // `fs::read_to_string` leaves a byte-order mark in.
+        let json = json.trim_start_matches('\u{feff}');
+        let file: File = serde_json::from_str(json).map_err(Error::json)?;
+        let is_show_json = file.terraform_version.is_some() && file.provider_schemas.is_empty();
+        let Some(version) = file.format_version.filter(|_| !is_show_json) else {
+            let message = "this is not the output of `terraform providers schema -json`";
+            return Err(Error::new(ErrorKind::WrongInput, message));
+        };
+        if !matches!(version.split('.').next(), Some("0" | "1")) {
+            let message =
+                format!("schema format {version} is newer than 1.x, the newest supported");
+            return Err(Error::new(ErrorKind::Version, message));
         }
         let provider = |(address, provider): (Text, Provider)| {
             Ok((
@@ -195,8 +192,13 @@ fn attribute(name: &str, raw: RawAttribute) -> Result<Attribute> {
         (_, false, true) => Usage::Computed,
         (.., false) => Usage::Optional,
     };
-    (attribute.sensitive, attribute.write_only, attribute.deprecated) =
-        (raw.sensitive, raw.write_only, raw.deprecated);
+    // Terraform exports no defaults, so all that is known is that the provider chooses the value.
+    if attribute.usage.is_computed() {
+        attribute.source = Source::Allocated;
+    }
+    attribute.sensitive = raw.sensitive;
+    attribute.write_only = raw.write_only;
+    attribute.deprecated = raw.deprecated;
     Ok(attribute.describe(raw.description))
 }
 
@@ -207,7 +209,8 @@ fn nested(name: &str, raw: RawNested, syntax: Syntax) -> Result<Attribute> {
     let attributes = if syntax == Syntax::Block { raw.block.attributes } else { raw.attributes };
     let block = block(attributes, raw.block.block_types).map_err(|error| error.within(name))?;
     let mut attribute = Attribute::block(name, nesting, block).edit_nested(|nested| {
-        (nested.syntax, nested.min_items) = (syntax, raw.min_items);
+        nested.syntax = syntax;
+        nested.min_items = raw.min_items;
         nested.max_items = (raw.max_items > 0).then_some(raw.max_items);
     });
     attribute.usage = if raw.min_items > 0 { Usage::Required } else { Usage::Optional };

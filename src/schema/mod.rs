@@ -109,6 +109,8 @@ pub struct Block {
     ty: Type,
     /// Whether an attribute at any depth is sensitive.
     pub(crate) has_sensitive: bool,
+    /// Whether an attribute at any depth is write-only.
+    pub(crate) has_write_only: bool,
     /// Only the root block of a schema has one.
     provenance: Option<Arc<Provenance>>,
 }
@@ -122,12 +124,12 @@ impl Block {
         let ty = Type::object(
             attributes.iter().map(|attribute| (attribute.name(), attribute.ty().clone())),
         );
-        let inside = |attribute: &Attribute| {
-            attribute.nested().is_some_and(|nested| nested.block.has_sensitive)
-        };
-        let has_sensitive =
-            attributes.iter().any(|attribute| attribute.sensitive || inside(attribute));
-        Self { attributes: attributes.into(), ty, has_sensitive, provenance: None }
+        let inner_blocks = || attributes.iter().filter_map(Attribute::nested).map(|n| &n.block);
+        let has_sensitive = attributes.iter().any(|attribute| attribute.sensitive)
+            || inner_blocks().any(|block| block.has_sensitive);
+        let has_write_only = attributes.iter().any(|attribute| attribute.write_only)
+            || inner_blocks().any(|block| block.has_write_only);
+        Self { attributes: attributes.into(), ty, has_sensitive, has_write_only, provenance: None }
     }
 
     /// The attributes and nested blocks, sorted by name.

@@ -1,6 +1,9 @@
 //! Where in a state file the states of a schema may be stored.
 
+use std::collections::BTreeSet;
+
 use super::Mode;
+use crate::Path;
 use crate::value::Text;
 
 /// Says which instances can hold the states of a [`Schema`](super::Schema), so that a state file
@@ -56,8 +59,8 @@ impl Storage {
 pub(crate) enum Provenance {
     /// Its author said where they belong.
     Declared(Storage),
-    /// It was guessed from an instance of a state file, in which these attributes were dynamic.
-    GuessedFromState { dynamic: Vec<Text> },
+    /// It was guessed from an instance of a state file, in which these values were dynamic.
+    GuessedFromState { dynamic: BTreeSet<Path> },
     /// It was guessed from `show -json`, which does not tell dynamic attributes from others.
     GuessedFromShown,
 }

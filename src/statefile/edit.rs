@@ -1,79 +1,94 @@
-//! Changes to a whole file.
+//! Changes to a whole file: adding, removing, qualifying and pruning.
 
-use std::collections::{HashMap, HashSet};
-use std::fmt;
+use std::mem::discriminant;
 
-use super::instance::DEPTH;
-use super::write::RESOURCE_DEPTH;
-use super::{Address, Instance, Resource, StateFile, provider};
+use super::{Address, Event, Instance, InstanceKey, Members, Note, Resource, StateFile, provider};
 use crate::schema::ProviderSchemas;
-use crate::{Change, Error, ErrorKind};
+use crate::{Error, ErrorKind, Result, State};
 
-/// Something that happened to a resource or instance while a file was edited.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Note {
-    /// The address that it had at the time.
-    pub address: Address,
-    /// What happened.
-    pub event: Event,
-}
-
-/// What a [`Note`] tells.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Event {
-    /// A value was pruned or moved.
-    Changed(Change),
-    /// The resource has this new address.
-    Moved(Address),
-    /// The resource has this new provider reference.
-    Provider(String),
-    /// Something was rightly left as it is, as this explains.
-    Skipped(String),
-    /// It was left alone because of this error.
-    Failed(Error),
-}
-
-impl Note {
-    pub(crate) fn new(address: &Address, event: Event) -> Self {
-        Self { address: address.clone(), event }
-    }
-
-    /// Whether the event is a failure.
-    pub fn is_failure(&self) -> bool {
-        matches!(self.event, Event::Failed(_))
-    }
-}
-
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let address = &self.address;
-        match &self.event {
-            Event::Changed(change) => write!(f, "{address}: {change}"),
-            Event::Moved(to) => write!(f, "{address}: moved to {to}"),
-            Event::Provider(provider) => write!(f, "{address}: now uses {provider}"),
-            Event::Skipped(reason) => write!(f, "{address}: {reason}"),
-            Event::Failed(error) => write!(f, "error: {}", error.clone().with_origin(address)),
+impl<'a> StateFile<'a> {
+    /// Adds instances, and their resources where those are new. `provider` is a source address,
+    /// such as `registry.terraform.io/hashicorp/random`.
+    ///
+    /// # Errors
+    ///
+    /// [`Conflict`](ErrorKind::Conflict) if an address is taken, or its resource has another
+    /// provider or another sort of key. Also as [`Instance::store`]. Nothing is added then.
+    pub fn add<'s>(
+        &mut self,
+        provider: &str,
+        states: impl IntoIterator<Item = (Address, &'s State)>,
+    ) -> Result<()> {
+        self.check_writable()?;
+        let provider = provider::reference_to(provider);
+        let mut added = Vec::new();
+        let was_changed = self.members.changed;
+        for (address, state) in states {
+            if let Err(error) = self.add_one(&provider, &address, state) {
+                for address in added.iter().rev() {
+                    self.take(address);
+                }
+                self.members.changed = was_changed;
+                return Err(error);
+            }
+            added.push(address);
         }
+        if !added.is_empty() {
+            self.members.set_raw("resources", "[]");
+        }
+        Ok(())
     }
-}
 
-impl StateFile<'_> {
+    /// Takes an instance out, as `terraform state rm` does, and its resource if that was its last.
+    ///
+    /// To be quick in a loop, this changes the order of [`resources`](Self::resources) and
+    /// [`instances`](Self::instances). [`to_json`](Self::to_json) keeps the file's order.
+    ///
+    /// ```
+    /// # use k8s_tfstate::statefile::StateFile;
+    /// let mut file = StateFile::parse(r#"{"version": 4, "resources": [
+    ///     {"mode": "managed", "type": "pets_dog", "name": "rex", "instances": [{"attributes": {}}]}
+    /// ]}"#)?;
+    /// file.remove(&"pets_dog.rex".parse()?)?;
+    /// assert!(file.resources().is_empty());
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no such instance, or this is not a state file.
+    pub fn remove(&mut self, address: &Address) -> Result<Instance<'a>> {
+        self.check_writable()?;
+        self.take(address).ok_or_else(|| self.missing("instance", &address.to_string()))
+    }
+
     /// Rewrites provider references from before Terraform 0.13, which today's refuses.
     ///
     /// A bare name is looked up in `schemas`, which may be empty. Failing that it is taken to be in
     /// the `hashicorp` namespace, as Terraform assumes.
     pub fn qualify_providers(&mut self, schemas: &ProviderSchemas) -> Vec<Note> {
-        let qualify = |resource: &mut Resource<'_>| {
-            let qualified = provider::qualify(&resource.members.text("provider").ok()??, schemas)?;
-            resource.members.set("provider", &qualified, RESOURCE_DEPTH);
-            Some(Note::new(&resource.address, Event::Provider(qualified)))
-        };
-        self.resources.iter_mut().filter_map(qualify).collect()
+        let qualify = |reference: Option<&str>| provider::qualify(reference?, schemas);
+        let mut notes = Vec::new();
+        for resource in self.resources.iter_mut() {
+            if let Some(qualified) = qualify(resource.provider.as_deref()) {
+                resource.members.set("provider", &qualified);
+                resource.provider = Some(qualified.as_str().into());
+                notes.push(Note::new(&resource.address, Event::Provider(qualified)));
+            }
+            for instance in resource.instances.iter_mut() {
+                let Some(qualified) = qualify(instance.provider.as_deref()) else { continue };
+                instance.provider = Some(qualified.as_str().into());
+                if instance.members.raw("provider").is_some() {
+                    instance.members.set("provider", &qualified);
+                    notes.push(Note::new(&instance.address, Event::Provider(qualified)));
+                }
+            }
+        }
+        notes
     }
 
-    /// [Prunes](Instance::prune) every instance whose type is in `schemas` at the same version.
+    /// [Prunes](Instance::prune) every instance whose type is in `schemas` at the same version,
+    /// and says of each other one why it was skipped.
     pub fn prune(&mut self, schemas: &ProviderSchemas) -> Vec<Note> {
         self.prune_where(schemas, |_| true)
     }
@@ -84,88 +99,76 @@ impl StateFile<'_> {
         select: impl Fn(&Address) -> bool,
     ) -> Vec<Note> {
         let mut notes = Vec::new();
-        for resource in self.resources.iter_mut().filter(|resource| select(&resource.address)) {
-            let (provider, address) = (resource.provider().unwrap_or_default(), &resource.address);
-            let Some(schema) = schemas.get(&provider, address.mode(), address.type_name()) else {
-                continue;
-            };
-            for instance in &mut resource.instances {
-                let events = match instance.prune(schema) {
-                    Ok(changes) => changes.into_iter().map(Event::Changed).collect(),
-                    Err(error) if error.kind() == ErrorKind::Unsupported => {
-                        vec![Event::Skipped(format!("not pruned: {}", error.message()))]
-                    }
-                    Err(error) => vec![Event::Failed(error)],
-                };
-                notes.extend(events.into_iter().map(|event| Note::new(&instance.address, event)));
-            }
+        for instance in self.instances_mut().filter(|instance| select(instance.address())) {
+            let events = prune(instance, schemas);
+            notes.extend(events.into_iter().map(|event| Note::new(instance.address(), event)));
         }
         notes
     }
 
-    /// Gives resources a new type, and rewrites the dependencies on them. Attributes are not
-    /// touched. A resource whose new address is taken stays, with a failure among the notes.
-    pub fn retype<'t>(
-        &mut self,
-        mut new_type: impl FnMut(&Address) -> Option<&'t str>,
-    ) -> Vec<Note> {
-        let mut taken: HashSet<_> =
-            self.resources.iter().map(|resource| resource.address.clone()).collect();
-        let (mut notes, mut moves) = (Vec::new(), Vec::new());
-        for resource in &mut self.resources {
-            let Some(type_name) = new_type(&resource.address) else { continue };
-            let (from, to) = (resource.address.clone(), resource.address.retyped(type_name));
-            if !taken.insert(to.clone()) {
-                let error = Error::new(
-                    ErrorKind::Conflict,
-                    format!("cannot move to {to}, because that address is taken"),
-                );
-                notes.push(Note::new(&from, Event::Failed(error)));
-                continue;
-            }
-            resource.members.set("type", type_name, RESOURCE_DEPTH);
-            resource
-                .instances
-                .iter_mut()
-                .for_each(|instance| instance.address.type_name = type_name.into());
-            resource.address = to.clone();
-            notes.push(Note::new(&from, Event::Moved(to.clone())));
-            moves.push((from, to));
+    fn add_one(&mut self, provider: &str, address: &Address, state: &State) -> Result<()> {
+        let resource_address = address.resource();
+        if let Some(resource) = self.resources.get(&resource_address) {
+            check_room(resource, address, provider)?;
         }
-        self.follow(&moves);
-        notes
+        let mut members = Members::default();
+        match address.key() {
+            Some(InstanceKey::Count(index)) => members.set("index_key", index),
+            Some(InstanceKey::Each(key)) => members.set("index_key", key.as_str()),
+            None => {}
+        }
+        if let Some(deposed) = address.deposed() {
+            members.set("deposed", deposed);
+        }
+        let resource = Resource::new(resource_address.clone(), Some(provider));
+        let mut instance = Instance::new(&resource, members);
+        instance.store(state)?;
+        self.resources.get_or_push(&resource_address, || resource).instances.push(instance);
+        Ok(())
     }
 
-    fn follow(&mut self, moves: &[(Address, Address)]) {
-        let absolute: HashMap<_, _> =
-            moves.iter().map(|(from, to)| (from.as_dependency(), to.as_dependency())).collect();
-        let local: HashMap<_, _> =
-            moves.iter().map(|(from, to)| ((from.module(), from.local()), to.local())).collect();
-        // Another instance of the same module may still have the resource under its old type.
-        let remaining: HashSet<_> =
-            self.resources.iter().map(|resource| resource.address.as_dependency()).collect();
-        for instance in self.instances_mut() {
-            rewrite(instance, "dependencies", |old| match absolute.get(&old) {
-                Some(new) if remaining.contains(&old) => vec![old, new.clone()],
-                Some(new) => vec![new.clone()],
-                None => vec![old],
-            });
-            // Early Terraform 0.12 wrote these instead, relative to the module.
-            let module = instance.address.module.clone();
-            rewrite(instance, "depends_on", |old| {
-                let (resource, key) = old.split_at(old.find('[').unwrap_or(old.len()));
-                vec![
-                    local
-                        .get(&(module.as_str(), resource.to_owned()))
-                        .map_or_else(|| old.clone(), |new| format!("{new}{key}")),
-                ]
-            });
+    fn take(&mut self, address: &Address) -> Option<Instance<'a>> {
+        let resource = self.resources.get_mut(&address.resource())?;
+        let instance = resource.instances.remove(address)?;
+        if resource.instances().is_empty() {
+            self.resources.remove(&address.resource());
         }
+        self.members.changed = true;
+        Some(instance)
     }
 }
 
-fn rewrite(instance: &mut Instance<'_>, key: &str, replace: impl Fn(String) -> Vec<String>) {
-    if let Ok(Some(old)) = instance.members.get::<Vec<String>>(key, "") {
-        instance.members.set(key, &old.into_iter().flat_map(replace).collect::<Vec<_>>(), DEPTH);
+/// Whether an instance at `address` can join a resource that exists.
+fn check_room(resource: &Resource<'_>, address: &Address, provider: &str) -> Result<()> {
+    let sort_of_key = |address: &Address| address.key().map(discriminant);
+    let has_other_keys = resource
+        .instances()
+        .first()
+        .is_some_and(|sibling| sort_of_key(sibling.address()) != sort_of_key(address));
+    let conflict = if resource.instances.get(address).is_some() || has_other_keys {
+        "the address is taken"
+    } else if resource.provider.as_deref() != Some(provider) {
+        "the resource has another provider"
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(ErrorKind::Conflict, conflict).with_origin(address))
+}
+
+fn prune(instance: &mut Instance<'_>, schemas: &ProviderSchemas) -> Vec<Event> {
+    let skipped = |reason: &str| vec![Event::Skipped(format!("not pruned: {reason}"))];
+    let Some(schema) = instance.schema_in(schemas) else {
+        // With no schemas at all, the caller has not asked for pruning.
+        let was_asked = schemas.iter().next().is_some();
+        return if was_asked {
+            skipped("the schemas lack its provider or its type")
+        } else {
+            Vec::new()
+        };
+    };
+    match instance.prune(schema) {
+        Ok(changes) => changes.into_iter().map(Event::Changed).collect(),
+        Err(error) if error.kind() == ErrorKind::Version => skipped(error.message()),
+        Err(error) => vec![Event::Failed(error)],
     }
 }

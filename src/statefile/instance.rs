@@ -1,26 +1,34 @@
-use std::fmt;
+//! One instance of a resource, and reading its attributes.
 
-use super::{Address, InstanceKey, Members, marks};
+use std::{fmt, sync::Arc};
+
+use serde_json::value::RawValue;
+
+use super::{Address, Addressed, InstanceKey, Members, Provider, Resource, marks};
 use crate::codec::flatmap::Flatmap;
-use crate::codec::json::{self, Writer};
+use crate::codec::json;
+use crate::schema::ProviderSchemas;
 use crate::upgrade::{Body, Stored};
-use crate::value::Dynamics;
-use crate::{Change, Converted, Error, ErrorKind, Result, Schema, State, Type, Value};
-
-/// How many levels into a state file an instance's object is.
-pub(super) const DEPTH: usize = 4;
+use crate::value::{Dynamics, Text};
+use crate::{Converted, Error, ErrorKind, Path, Result, Schema};
 
 /// One object that Terraform manages or has read. Its errors name its address.
 #[derive(Clone)]
 pub struct Instance<'a> {
     pub(super) address: Address,
-    /// Named as in version 4, whatever the format.
+    /// Named as in version 4, whatever the format. The masks of `show -json` are
+    /// `sensitive_mask` and `unknown_mask`.
     pub(super) members: Members<'a>,
     pub(super) form: Form<'a>,
+    /// The reference to its provider's configuration.
+    pub(super) provider: Option<Arc<str>>,
+    /// Whether its attributes were written for another resource type than it has now.
+    pub(super) is_retyped: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form<'a> {
+    /// From a state file.
     Stored,
     /// From `show -json`, with masks for what is sensitive and unknown.
     Shown,
@@ -29,26 +37,30 @@ pub(super) enum Form<'a> {
 }
 
 impl<'a> Instance<'a> {
-    pub(super) fn new(resource: &Address, members: Members<'a>) -> Self {
-        let count = || members.get("index_key", "").ok().flatten().map(InstanceKey::Count);
-        let key =
-            count().or_else(|| members.text("index_key").ok().flatten().map(InstanceKey::Each));
-        let deposed = members
-            .text("deposed")
-            .ok()
-            .flatten()
-            .filter(|key| !key.is_empty())
-            .map(|key| key.as_str().into());
-        Self { address: Address { key, deposed, ..resource.clone() }, members, form: Form::Stored }
+    pub(super) fn new(resource: &Resource<'_>, members: Members<'a>) -> Self {
+        let count = members.lenient("index_key").map(InstanceKey::Count);
+        let key = count.or_else(|| members.lenient("index_key").map(InstanceKey::Each));
+        let deposed = members.lenient::<Box<str>>("deposed").filter(|key| !key.is_empty());
+        // Under OpenTofu's provider `for_each`, each instance names its own.
+        let own_provider = members.lenient::<Text>("provider").map(|text| text.as_str().into());
+        Self {
+            address: Address { key, deposed, ..resource.address.clone() },
+            members,
+            form: Form::Stored,
+            provider: own_provider.or_else(|| resource.provider.clone()),
+            is_retyped: false,
+        }
     }
 
-    pub(super) fn from_raw(resource: &Address, raw: &'a str) -> Self {
-        match serde_json::from_str(raw) {
+    pub(super) fn from_raw(resource: &Resource<'_>, raw: &'a RawValue) -> Self {
+        match serde_json::from_str(raw.get()) {
             Ok(members) => Self::new(resource, members),
-            Err(_) => {
-                Self { form: Form::Malformed(raw), ..Self::new(resource, Members::default()) }
-            }
+            Err(_) => Self::new(resource, Members::default()).in_form(Form::Malformed(raw.get())),
         }
+    }
+
+    pub(super) fn in_form(self, form: Form<'a>) -> Self {
+        Self { form, ..self }
     }
 
     /// The address.
@@ -61,6 +73,26 @@ impl<'a> Instance<'a> {
         self.members.raw("status") == Some(r#""tainted""#)
     }
 
+    /// The provider configuration that manages it, unless the file does not say.
+    pub fn provider(&self) -> Option<Provider<'_>> {
+        Provider::parse(self.provider.as_deref()?)
+    }
+
+    /// The resources that it depends on. As Terraform records them, they have no keys, nor do
+    /// their modules. A plan's instances have none: see its prior state.
+    ///
+    /// # Errors
+    ///
+    /// If they are not a list of addresses.
+    pub fn dependencies(&self) -> Result<Vec<Address>> {
+        let read = || {
+            let listed: Option<Vec<Text>> =
+                self.members.get("dependencies", "a list of addresses")?;
+            listed.iter().flatten().map(|address| address.parse()).collect::<Result<_>>()
+        };
+        read().map_err(|error| self.blame(error))
+    }
+
     /// The attributes, for an [`Upgrader`](crate::upgrade::Upgrader) or to [read](Stored::read)
     /// with a schema.
     ///
@@ -71,60 +103,42 @@ impl<'a> Instance<'a> {
         self.load().map_err(|error| self.blame(error))
     }
 
-    /// The attributes with no schema but what their JSON shows, so that every index is needed.
+    /// The attributes, read with the schema that `schemas` has for this instance's provider and
+    /// type, and those that the schema lacks.
+    ///
+    /// ```
+    /// use k8s_tfstate::{schema::ProviderSchemas, statefile::StateFile};
+    ///
+    /// let schemas = ProviderSchemas::parse(r#"{"format_version": "1.0", "provider_schemas": {
+    ///   "example.com/acme/pets": {"resource_schemas": {"pets_dog": {"version": 0, "block": {
+    ///     "attributes": {"legs": {"type": "number", "optional": true}}
+    /// }}}}}}"#)?;
+    /// let file = StateFile::parse(r#"{"version": 4, "resources": [{
+    ///     "mode": "managed", "type": "pets_dog", "name": "rex", "provider": "provider.pets",
+    ///     "instances": [{"attributes_flat": {"legs": "4"}}]
+    /// }]}"#)?;
+    /// let rex = file.instance("pets_dog.rex")?.read(&schemas)?.state;
+    /// assert_eq!(rex.get_i64("legs")?, Some(4));
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
-    /// As [`stored`](Self::stored), and for a flatmap, which cannot be read without a schema.
-    pub fn read_untyped(&self) -> Result<State> {
-        let Stored { version, body, sensitive } = self.stored()?;
-        let state = match body {
-            Body::Json(text, Dynamics::Wrapped) => json::parse(&text).map(unwrap_dynamics),
-            Body::Json(text, Dynamics::Bare) => json::parse(&text),
-            Body::Tree(tree) => Ok(tree),
-            Body::Flatmap(_) => Err(Error::new(
-                ErrorKind::Unsupported,
-                "a flatmap cannot be read without its schema",
-            )),
+    /// [`Missing`](ErrorKind::Missing) if there is no such schema, and
+    /// [`Version`](ErrorKind::Version) if it has another version than the instance, since only
+    /// the provider can upgrade that. Also as [`Stored::read`].
+    pub fn read(&self, schemas: &ProviderSchemas) -> Result<Converted> {
+        let read = || {
+            let schema = self.schema_in(schemas).ok_or_else(|| {
+                Error::new(ErrorKind::Missing, "the schemas lack its provider or its type")
+            })?;
+            self.load_at_version_of(schema)?.read(schema)
         };
-        let state = state.and_then(|tree| State::inferred(version, tree));
-        state.map(|state| state.with_marks(&sensitive)).map_err(|error| self.blame(error))
+        read().map_err(|error| self.blame(error))
     }
 
-    /// Stores `state`, with its schema version and sensitive marks. Storing what is already there
-    /// is no change.
-    ///
-    /// # Errors
-    ///
-    /// If a value is unknown, or the instance is not from a state file.
-    pub fn store(&mut self, state: &State) -> Result<()> {
-        let attributes =
-            self.check_stored().and_then(|()| Writer::indented(DEPTH + 1).finish(state.value()));
-        let attributes = attributes.map_err(|error| self.blame(state.withhold_error(error)))?;
-        self.members.set("schema_version", &state.schema().version(), DEPTH);
-        self.members.rename("attributes_flat", "attributes");
-        self.members.set_raw("attributes", attributes);
-        if self.members.raw("sensitive_attributes").is_some() || !state.sensitive_paths().is_empty()
-        {
-            self.members.set("sensitive_attributes", &marks::to_steps(state), DEPTH);
-        }
-        Ok(())
-    }
-
-    /// Removes the attributes that `schema` lacks, and changes nothing else, except that a
-    /// flatmap becomes JSON, as `terraform show` needs.
-    ///
-    /// # Errors
-    ///
-    /// If the instance has another schema version, since its provider's upgrade may need what
-    /// looks removed. Also as [`store`](Self::store).
-    pub fn prune(&mut self, schema: &Schema) -> Result<Vec<Change>> {
-        self.check_stored().and_then(|()| self.try_prune(schema)).map_err(|error| self.blame(error))
-    }
-
-    /// Forgets the provider's private data, which another resource type would misread.
-    pub(crate) fn clear_private(&mut self) {
-        self.members.remove("private");
+    pub(super) fn schema_in<'s>(&self, schemas: &'s ProviderSchemas) -> Option<&'s Schema> {
+        schemas.get(self.provider()?.source(), self.address.mode(), self.address.type_name())
     }
 
     pub(crate) fn blame(&self, error: Error) -> Error {
@@ -135,87 +149,60 @@ impl<'a> Instance<'a> {
         self.members.get("schema_version", "a whole number").map(Option::unwrap_or_default)
     }
 
-    fn try_prune(&mut self, schema: &Schema) -> Result<Vec<Change>> {
+    pub(super) fn load_at_version_of(&self, schema: &Schema) -> Result<Stored<'_>> {
         let stored = self.load()?;
-        let version = stored.version;
-        if version != schema.version() {
-            let message = format!(
-                "its schema version is {version}, but the schema's is {}",
-                schema.version()
-            );
-            return Err(Error::new(ErrorKind::Unsupported, message));
+        let (own, wanted) = (stored.version(), schema.version());
+        if own != wanted {
+            let message = format!("its schema version is {own}, but the schema's is {wanted}");
+            return Err(Error::new(ErrorKind::Version, message));
         }
-        if matches!(stored.body, Body::Flatmap(_)) {
-            let Converted { state, changes } = stored.read(schema)?;
-            return self.store(&state).map(|()| changes);
-        }
-        let marked = State::null(schema).with_marks(&stored.sensitive);
-        let mut tree = self.members.tree("attributes")?;
-        let mut changes = schema.prune(&mut tree);
-        if !changes.is_empty() {
-            self.members.set_raw("attributes", Writer::indented(DEPTH + 1).finish(&tree)?);
-            marked.withhold_changes(&mut changes);
-        }
-        Ok(changes)
+        Ok(stored)
     }
 
-    fn load(&self) -> Result<Stored<'_>> {
-        let (dynamics, sensitive) = match self.form {
-            Form::Stored => {
-                (Dynamics::Wrapped, marks::from_steps(self.members.raw("sensitive_attributes"))?)
-            }
-            Form::Shown => (Dynamics::Bare, marks::from_mask(self.members.raw("sensitive_mask"))?),
-            Form::Malformed(_) => {
-                return Err(Error::new(ErrorKind::Type, "the instance is not an object"));
-            }
-        };
-        if self.address.key.is_none() && self.members.raw("index_key").is_some() {
-            return Err(Error::new(
-                ErrorKind::Type,
-                "`index_key` must be a whole number or a string",
-            ));
+    pub(super) fn load(&self) -> Result<Stored<'_>> {
+        let sensitive = self.marks()?;
+        let has_bad_key = self.address.key.is_none() && self.members.raw("index_key").is_some();
+        if has_bad_key {
+            let message = "`index_key` must be a whole number or a string";
+            return Err(Error::new(ErrorKind::Type, message));
         }
-        let body = match (self.members.raw("attributes"), self.members.raw("attributes_flat")) {
-            (Some(json), _) if !json.starts_with('{') => {
-                return Err(Error::new(ErrorKind::Type, "`attributes` must be an object"));
-            }
-            (Some(json), _) => {
-                match self.members.raw("unknown_mask").filter(|mask| mask.contains("true")) {
-                    Some(mask) => {
-                        Body::Tree(marks::restore_unknowns(json::parse(json)?, &json::parse(mask)?))
-                    }
-                    None => Body::Json(json.into(), dynamics),
-                }
-            }
-            (None, Some(flat)) => Body::Flatmap(Flatmap::from_tree(json::parse(flat)?)?),
-            (None, None) => {
-                return Err(Error::new(ErrorKind::Missing, "the instance has no attributes"));
-            }
-        };
+        let body = self.body().map_err(|error| marks::withhold_error(error, &sensitive))?;
         Ok(Stored { version: self.schema_version()?, body, sensitive })
     }
 
-    fn check_stored(&self) -> Result<()> {
+    pub(super) fn marks(&self) -> Result<Vec<Path>> {
         match self.form {
-            Form::Stored => Ok(()),
-            _ => Err(Error::new(
-                ErrorKind::Unsupported,
-                "only a well-formed instance of a state file can be changed",
-            )),
+            Form::Stored => marks::from_steps(self.members.raw("sensitive_attributes")),
+            Form::Shown => marks::from_mask(self.members.raw("sensitive_mask")),
+            Form::Malformed(_) => Err(Error::new(ErrorKind::Type, "the instance is not an object")),
         }
+    }
+
+    fn body(&self) -> Result<Body<'_>> {
+        let Some(attributes) = self.members.raw("attributes") else {
+            return match self.members.raw("attributes_flat") {
+                Some(flat) => Flatmap::from_tree(json::parse(flat)?).map(Body::Flatmap),
+                None => Err(Error::new(ErrorKind::Missing, "the instance has no attributes")),
+            };
+        };
+        if !attributes.starts_with('{') {
+            return Err(Error::new(ErrorKind::Type, "`attributes` must be an object"));
+        }
+        if self.form == Form::Stored {
+            return Ok(Body::Json(attributes.into(), Dynamics::Wrapped));
+        }
+        let unknown = self.members.tree("unknown_mask")?;
+        if !marks::covers_anything(&unknown) {
+            return Ok(Body::Json(attributes.into(), Dynamics::Bare));
+        }
+        Ok(Body::Tree(marks::restore_unknowns(json::parse(attributes)?, &unknown)))
     }
 }
 
-/// Turns each attribute that is stored as a dynamic value into that value.
-fn unwrap_dynamics(mut tree: Value) -> Value {
-    let Value::Object(object) = &mut tree else { return tree };
-    for (_, value) in object.iter_mut().filter(|(_, value)| value.get("type").is_some()) {
-        let mut unwrapped = value.clone();
-        if Type::Dynamic.coerce(&mut unwrapped, Dynamics::Wrapped).is_ok() {
-            *value = unwrapped;
-        }
+impl Addressed for Instance<'_> {
+    fn address(&self) -> &Address {
+        &self.address
     }
-    tree
 }
 
 impl fmt::Debug for Instance<'_> {

@@ -1,49 +1,63 @@
 //! JSON objects kept as they were written, so that they can be written back.
 
-use std::{borrow::Cow, fmt, marker::PhantomData};
+use std::{borrow::Cow, fmt};
 
-use serde::de::{Deserializer, MapAccess, Visitor};
+use indexmap::IndexMap;
+use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::codec::json;
+use crate::codec::json::{self, Writer};
 use crate::value::Text;
 use crate::{Error, ErrorKind, Result, Value};
 
-/// An object's members in their order, each still as text.
+/// An object's members in their order, each still as text. As in Terraform, the last of a
+/// repeated name wins.
 #[derive(Clone, Default)]
 pub(super) struct Members<'a> {
-    entries: Vec<(Text, Cow<'a, str>)>,
+    /// Borrowed text is indented for its place in the file. Owned text is new, and is indented as
+    /// if it stood alone.
+    entries: IndexMap<Text, Cow<'a, str>>,
     pub(super) changed: bool,
 }
 
 impl<'a> Members<'a> {
-    /// Reads an object. `own` may consume a member's value itself, and then returns true.
-    pub(super) fn read<A: MapAccess<'a>>(
+    /// Reads an object whose member `list` is read as items, in the same pass. An empty list keeps
+    /// its place among the members.
+    pub(super) fn read_with_list<A: MapAccess<'a>, T: Deserialize<'a>>(
         mut map: A,
-        mut own: impl FnMut(&str, &mut A) -> Result<bool, A::Error>,
-    ) -> Result<Self, A::Error> {
-        let mut entries = Vec::with_capacity(6);
+        list: &'static str,
+    ) -> Result<(Self, Vec<T>), A::Error> {
+        let mut members = Self::default();
+        let mut items = Vec::new();
         while let Some(key) = map.next_key::<Text>()? {
-            let raw =
-                if own(&key, &mut map)? { "[]" } else { map.next_value::<&RawValue>()?.get() };
-            entries.push((key, raw.into()));
+            if key.as_str() != list {
+                members.entries.insert(key, map.next_value::<&RawValue>()?.get().into());
+                continue;
+            }
+            items = map.next_value::<Option<Vec<T>>>()?.unwrap_or_default();
+            if members.entries.insert(key, "[]".into()).is_some() {
+                return Err(de::Error::duplicate_field(list));
+            }
         }
-        Ok(Self { entries, changed: false })
+        Ok((members, items))
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.entries.iter().map(|(key, raw)| (key.as_str(), &**raw))
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(Text::as_str)
     }
 
-    /// The member's JSON, unless it is absent or null. As in Terraform, the last of a name wins.
+    /// The member's JSON, unless it is absent or null.
     pub(super) fn raw(&self, key: &str) -> Option<&str> {
-        self.entry(key).map(|raw| &**raw)
+        self.entries.get(key).map(|raw| &**raw).filter(|raw| *raw != "null")
     }
 
-    fn entry(&self, key: &str) -> Option<&Cow<'a, str>> {
-        let (_, raw) = self.entries.iter().rev().find(|(name, _)| name.as_str() == key)?;
-        Some(raw).filter(|raw| *raw != "null")
+    /// Like [`raw`](Self::raw), for a member that is still the file's own text.
+    pub(super) fn original(&self, key: &str) -> Option<&'a str> {
+        match self.entries.get(key)? {
+            Cow::Borrowed("null") | Cow::Owned(_) => None,
+            Cow::Borrowed(raw) => Some(raw),
+        }
     }
 
     /// The member as a `T`, which `expected` puts in words.
@@ -55,8 +69,18 @@ impl<'a> Members<'a> {
         self.raw(key).map(|raw| parse_member(key, raw, expected)).transpose()
     }
 
-    pub(super) fn text(&self, key: &str) -> Result<Option<Text>> {
-        self.get(key, "a string")
+    /// Like [`get`](Self::get), for a `T` that borrows from the file. Its default if it is absent.
+    pub(super) fn borrow<T: Deserialize<'a> + Default>(
+        &self,
+        key: &str,
+        expected: &str,
+    ) -> Result<T> {
+        self.original(key).map_or_else(|| Ok(T::default()), |raw| parse_member(key, raw, expected))
+    }
+
+    /// The member, if it is a `T`.
+    pub(super) fn lenient<'s, T: Deserialize<'s>>(&'s self, key: &str) -> Option<T> {
+        serde_json::from_str(self.raw(key)?).ok()
     }
 
     /// The member as a tree. Null if it is absent.
@@ -65,170 +89,102 @@ impl<'a> Members<'a> {
     }
 
     /// Sets a member to some JSON, unless it already means the same.
-    pub(super) fn set_raw(&mut self, key: &str, raw: impl Into<Cow<'a, str>>) {
-        let raw = raw.into();
-        match self.entries.iter_mut().rev().find(|(name, _)| name.as_str() == key) {
-            Some((_, old))
-                if *old == raw
-                    || json::parse(old).is_ok_and(|old| json::parse(&raw) == Ok(old)) =>
-            {
-                return;
-            }
-            Some((_, old)) => *old = raw,
-            None => self.entries.push((key.into(), raw)),
+    pub(super) fn set_raw(&mut self, key: &str, new: impl Into<Cow<'a, str>>) {
+        let new = new.into();
+        let means_the_same = |old: &Cow<'_, str>| {
+            *old == new || json::parse(old).is_ok_and(|old| json::parse(&new) == Ok(old))
+        };
+        if !self.entries.get(key).is_some_and(means_the_same) {
+            self.entries.insert(key.into(), new);
+            self.changed = true;
         }
-        self.changed = true;
     }
 
-    /// Sets a member of an object that is `depth` levels into the file.
-    pub(super) fn set(&mut self, key: &str, value: &(impl Serialize + ?Sized), depth: usize) {
-        let json = serde_json::to_string_pretty(value).unwrap_or_default();
-        self.set_raw(key, json.replace('\n', &format!("\n{}", "  ".repeat(depth + 1))));
+    /// Sets a member to the file's own text, if there is any.
+    pub(super) fn copy(&mut self, key: &str, raw: Option<&'a RawValue>) {
+        if let Some(raw) = raw {
+            self.set_raw(key, raw.get());
+        }
+    }
+
+    /// Sets a member to text, numbers or lists of them, which cannot fail to serialize.
+    pub(super) fn set(&mut self, key: &str, value: &(impl Serialize + ?Sized)) {
+        self.set_raw(key, serde_json::to_string_pretty(value).unwrap_or_default());
     }
 
     pub(super) fn remove(&mut self, key: &str) {
-        let before = self.entries.len();
-        self.entries.retain(|(name, _)| name.as_str() != key);
-        self.changed |= self.entries.len() < before;
+        self.changed |= self.entries.shift_remove(key).is_some();
     }
 
-    /// Gives a member another name, in the same position.
+    /// Makes `to` the only one of the two names. If only `from` has a value, `to` takes it over,
+    /// in the same position.
     pub(super) fn rename(&mut self, from: &str, to: &str) {
-        if self.raw(from).is_some() && self.raw(to).is_none() {
+        if self.raw(to).is_none() && self.raw(from).is_some() {
             self.remove(to);
-            self.entries
-                .iter_mut()
-                .filter(|(name, _)| name.as_str() == from)
-                .for_each(|(name, _)| *name = to.into());
-            self.changed = true;
+            if let Some((position, _, raw)) = self.entries.shift_remove_full(from) {
+                self.entries.shift_insert(position, to.into(), raw);
+                self.changed = true;
+            }
         }
         self.remove(from);
     }
 
-    /// Some of the members, each under a new name.
-    pub(super) fn pick(&self, renames: &[(&str, &str)]) -> Self {
-        let entries =
-            renames.iter().filter_map(|(from, to)| Some(((*to).into(), self.entry(from)?.clone())));
-        Self { entries: entries.collect(), changed: false }
+    pub(super) fn write(&self, writer: &mut Writer) -> Result<()> {
+        self.write_with_list::<()>(writer, "", &[], |_, _| Ok(()))
     }
 
-    /// Adds members, replacing those of the same name.
-    pub(super) fn extend(&mut self, other: Self) {
-        self.entries.retain(|(name, _)| other.entry(name).is_none());
-        self.entries.extend(other.entries);
-    }
-
-    /// Writes the object as it would stand `depth` levels into a file. `write_own` may write a
-    /// member's value itself, and then returns true.
-    pub(super) fn write(
+    /// Writes the object with `items` as its member `list`.
+    pub(super) fn write_with_list<T>(
         &self,
-        out: &mut String,
-        depth: usize,
-        mut write_own: impl FnMut(&mut String, &str) -> bool,
-    ) {
-        bracket(out, ['{', '}'], depth, self.iter(), |out, (key, raw)| {
-            out.push_str(&serde_json::Value::from(key).to_string());
-            out.push_str(": ");
-            if !write_own(out, key) {
-                out.push_str(raw);
+        writer: &mut Writer,
+        list: &str,
+        items: &[T],
+        write_item: impl Fn(&mut Writer, &T) -> Result<()>,
+    ) -> Result<()> {
+        writer.bracket(['{', '}'], self.entries.iter(), |writer, (key, raw)| {
+            writer.key(key);
+            if key.as_str() == list && !items.is_empty() {
+                return writer.bracket(['[', ']'], items.iter(), &write_item);
             }
-        });
-    }
-
-    pub(super) fn to_json(&self, depth: usize) -> String {
-        let mut out = String::new();
-        self.write(&mut out, depth, |_, _| false);
-        out
-    }
-}
-
-/// Reading what is nested in text that still belongs to the file.
-impl<'a> Members<'a> {
-    /// The member as an object. Empty if it is absent.
-    pub(super) fn object(&self, key: &str) -> Result<Self> {
-        nested(key, self.entry(key), "an object")
-    }
-
-    /// The member as a list of objects. Empty if it is absent.
-    pub(super) fn objects(&self, key: &str) -> Result<Vec<Self>> {
-        nested(key, self.entry(key), "a list of objects")
-    }
-
-    /// The JSON of each item of the member. None if it is absent.
-    pub(super) fn items(&self, key: &str) -> Result<Vec<&'a str>> {
-        let items: Vec<&RawValue> = nested(key, self.entry(key), "a list")?;
-        Ok(items.into_iter().map(RawValue::get).collect())
-    }
-
-    /// The member's JSON.
-    pub(super) fn borrowed(&self, key: &str) -> Option<&'a str> {
-        if let Cow::Borrowed(raw) = self.entry(key)? { Some(raw) } else { None }
-    }
-
-    /// Every member as an object.
-    pub(super) fn members(&self) -> Result<Vec<(Text, Self)>> {
-        self.entries
-            .iter()
-            .map(|(key, raw)| Ok((key.clone(), nested(key, Some(raw), "an object")?)))
-            .collect()
+            match raw {
+                Cow::Borrowed(in_place) => writer.verbatim(in_place),
+                Cow::Owned(new) => writer.nest(new),
+            }
+            Ok(())
+        })
     }
 }
 
-fn nested<'a, T: Deserialize<'a> + Default>(
+/// `expected` names the type, since serde's message would quote the value, which may be secret.
+pub(super) fn parse_member<'s, T: Deserialize<'s>>(
     key: &str,
-    raw: Option<&Cow<'a, str>>,
+    raw: &'s str,
     expected: &str,
 ) -> Result<T> {
-    match raw {
-        Some(Cow::Borrowed(raw)) => parse_member(key, raw, expected),
-        _ => Ok(T::default()),
-    }
-}
-
-/// `expected` names the type, since serde's message would quote the value.
-fn parse_member<'s, T: Deserialize<'s>>(key: &str, raw: &'s str, expected: &str) -> Result<T> {
     serde_json::from_str(raw)
         .map_err(|_| Error::new(ErrorKind::Type, format!("`{key}` must be {expected}")))
 }
 
-/// Writes `items` one to a line, between brackets that stand `depth` levels into a file.
-pub(super) fn bracket<T>(
-    out: &mut String,
-    [open, close]: [char; 2],
-    depth: usize,
-    items: impl IntoIterator<Item = T>,
-    mut write: impl FnMut(&mut String, T),
-) {
-    out.push(open);
-    let mut empty = true;
-    for item in items {
-        out.push_str(if empty { "" } else { "," });
-        json::new_line(out, depth + 1);
-        write(out, item);
-        empty = false;
-    }
-    if !empty {
-        json::new_line(out, depth);
-    }
-    out.push(close);
-}
-
 impl<'de: 'a, 'a> Deserialize<'de> for Members<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Object<'a>(PhantomData<&'a str>);
+        deserializer.deserialize_map(MembersVisitor)
+    }
+}
 
-        impl<'de> Visitor<'de> for Object<'de> {
-            type Value = Members<'de>;
+struct MembersVisitor;
 
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object")
-            }
+impl<'de> Visitor<'de> for MembersVisitor {
+    type Value = Members<'de>;
 
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-                Members::read(map, |_, _| Ok(false))
-            }
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut entries = IndexMap::new();
+        while let Some((key, raw)) = map.next_entry::<Text, &RawValue>()? {
+            entries.insert(key, raw.get().into());
         }
-
-        deserializer.deserialize_map(Object(PhantomData))
+        Ok(Members { entries, changed: false })
     }
 }

@@ -12,65 +12,92 @@
 //! }]}"#)?;
 //! let pet = file.instance(r#"random_pet.pet["a"]"#)?.read_untyped()?;
 //! assert_eq!(pet.get_str("id")?, Some("calm-owl"));
+//! assert_eq!(file.serial(), Some(7));
 //! # Ok::<(), k8s_tfstate::Error>(())
 //! ```
+//!
+//! To get the text from a file's bytes, call [`to_text`](crate::codec::json::to_text).
 
 mod address;
+mod changes;
 mod edit;
+mod fit;
+mod format;
 mod instance;
+mod lookup;
 mod marks;
 mod members;
+mod note;
+mod output;
 mod parse;
 mod provider;
+mod resource;
+mod retype;
 mod show;
+mod store;
+mod untyped;
 mod v3;
 mod write;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 pub use self::address::{Address, InstanceKey};
-pub use self::edit::{Event, Note};
+pub use self::changes::{Action, Partial, PlannedChange};
+pub use self::format::{Format, Unreadable};
 pub use self::instance::Instance;
 use self::members::Members;
-use crate::{Error, ErrorKind, Path, Result};
+pub use self::note::{Event, Note};
+pub use self::output::Output;
+pub use self::provider::Provider;
+pub use self::resource::Resource;
+use self::resource::{Addressed, Roster};
+use crate::Result;
+use crate::value::Text;
 
-/// What a [`StateFile`] was read from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// A `.tfstate` of Terraform 0.7 to 0.11. It is converted as it is read, and written as
-    /// version 4.
-    Version3,
-    /// A `.tfstate` of Terraform 0.12 or later, or of OpenTofu.
-    Version4,
-    /// `show -json` of a state.
-    ShownState,
-    /// `show -json` of a plan. Its instances are those that the plan creates, updates, reads or
-    /// keeps, as they will be after apply.
-    ShownPlan,
-}
-
-/// The resources in a state or plan.
+/// The resources and outputs in a state or plan.
 #[derive(Clone)]
 pub struct StateFile<'a> {
     format: Format,
+    /// The text that a file of version 4 was read from.
+    source: Option<&'a str>,
     members: Members<'a>,
-    resources: Vec<Resource<'a>>,
+    resources: Roster<Resource<'a>>,
+    outputs: BTreeMap<Text, Output<'a>>,
+    /// What a plan does to each instance.
+    changes: Vec<PlannedChange<'a>>,
+    partial: Option<Partial>,
     notes: Vec<Note>,
 }
 
-/// A `resource` or `data` block, with an instance for each key of its `count` or `for_each`.
-#[derive(Clone)]
-pub struct Resource<'a> {
-    address: Address,
-    members: Members<'a>,
-    instances: Vec<Instance<'a>>,
-}
-
 impl<'a> StateFile<'a> {
+    /// A file that has nothing yet but the members of its outermost object.
+    fn with_members(format: Format, members: Members<'a>) -> Self {
+        Self {
+            format,
+            source: None,
+            members,
+            resources: Roster::default(),
+            outputs: BTreeMap::new(),
+            changes: Vec::new(),
+            partial: None,
+            notes: Vec::new(),
+        }
+    }
+
     /// What the file was read from.
     pub fn format(&self) -> Format {
         self.format
+    }
+
+    /// How often the state had been changed when it was read. `show -json` does not say.
+    pub fn serial(&self) -> Option<u64> {
+        self.members.lenient("serial")
+    }
+
+    /// What tells this state from unrelated ones. `show -json` does not say.
+    pub fn lineage(&self) -> Option<String> {
+        self.members.lenient("lineage")
     }
 
     /// What converting version 3 left behind: the outputs of child modules.
@@ -78,44 +105,19 @@ impl<'a> StateFile<'a> {
         &self.notes
     }
 
-    /// The resources, in the file's order.
+    /// The resources, in the file's order until one is [removed](Self::remove).
     pub fn resources(&self) -> &[Resource<'a>] {
-        &self.resources
+        self.resources.as_slice()
     }
 
     /// Every instance, tainted and deposed ones included.
     pub fn instances(&self) -> impl Iterator<Item = &Instance<'a>> {
-        self.resources.iter().flat_map(|resource| &resource.instances)
+        self.resources().iter().flat_map(Resource::instances)
     }
 
     /// Every instance, for editing.
     pub fn instances_mut(&mut self) -> impl Iterator<Item = &mut Instance<'a>> {
-        self.resources.iter_mut().flat_map(|resource| &mut resource.instances)
-    }
-
-    /// The instance at an address such as `module.app[0].kubernetes_service_v1.web["a"]`.
-    ///
-    /// # Errors
-    ///
-    /// If there is none. The message offers an address that is close.
-    pub fn instance(&self, address: &str) -> Result<&Instance<'a>> {
-        let wanted = address.parse::<Path>().ok();
-        let is_wanted = |instance: &&Instance<'_>| {
-            let text = instance.address().to_string();
-            text == address || wanted.is_some() && text.parse().ok() == wanted
-        };
-        let mut named =
-            self.instances().filter(|instance| address.contains(instance.address().name()));
-        named.find(is_wanted).ok_or_else(|| {
-            let known: Vec<_> =
-                self.instances().map(|instance| instance.address().to_string()).collect();
-            let known = || known.iter().map(String::as_str);
-            let near = known()
-                .find(|known| known.contains(address))
-                .or_else(|| crate::state::nearest(address, known()));
-            let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-            Error::new(ErrorKind::Missing, format!("no such instance{hint}")).with_origin(address)
-        })
+        self.resources.iter_mut().flat_map(|resource| resource.instances.iter_mut())
     }
 
     /// The state that a plan starts from, if this is a plan that has one. It alone holds the data
@@ -129,29 +131,11 @@ impl<'a> StateFile<'a> {
     }
 }
 
-impl<'a> Resource<'a> {
-    /// The address, with no instance key.
-    pub fn address(&self) -> &Address {
-        &self.address
-    }
-
-    /// The instances.
-    pub fn instances(&self) -> &[Instance<'a>] {
-        &self.instances
-    }
-}
-
 impl fmt::Debug for StateFile<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("StateFile")
             .field("format", &self.format)
-            .field("resources", &self.resources)
+            .field("resources", &self.resources())
             .finish()
-    }
-}
-
-impl fmt::Debug for Resource<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Resource").field(&self.address).field(&self.instances).finish()
     }
 }

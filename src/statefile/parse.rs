@@ -1,14 +1,16 @@
-//! Telling the formats apart, and reading version 4 in one pass.
+//! Reading a file's text. Version 4 takes one pass, which sets each instance's attributes aside.
 
-use std::{fmt, marker::PhantomData};
+use std::{fmt, marker::PhantomData, sync::Arc};
 
 use serde::Deserialize;
-use serde::de::{self, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Address, Format, Instance, Members, Resource, StateFile, show, v3};
+use super::address::SpeltMode;
+use super::{Address, Format, Instance, Members, Resource, StateFile, Unreadable};
+use super::{format, output, show, v3};
 use crate::codec::json::without_bom;
-use crate::schema::Mode;
+use crate::value::Text;
 use crate::{Error, ErrorKind, Result};
 
 impl<'a> StateFile<'a> {
@@ -16,144 +18,31 @@ impl<'a> StateFile<'a> {
     ///
     /// # Errors
     ///
-    /// If the text is not one of those. The message says when it is cut short, encrypted, a
-    /// backend's settings or of a newer format.
+    /// If the text is malformed, is not one of those, or is a plan that errored. Where the text is
+    /// some other known thing, the error's [cause](Error::cause) is an [`Unreadable`].
     pub fn parse(text: &'a str) -> Result<Self> {
         let text = without_bom(text);
-        if text.trim_start().is_empty() {
-            return Err(Error::new(ErrorKind::Syntax, "the file is empty"));
+        if let Ok(file) = serde_json::from_str::<FileText<'a, Members<'a>>>(text) {
+            return file.finish(text, Instance::new);
         }
-        if text.starts_with("PK") {
-            return Err(unsupported(
-                "this is a saved plan; read the output of `terraform show -json` for it",
-            ));
-        }
-        match serde_json::from_str::<File<'a, Members<'a>>>(text) {
-            Ok(file) => file.finish(|members, resource| Instance::new(resource, members)),
-            // Setting each instance aside first is slower, but gets past one that is no object.
-            Err(error) if error.is_data() => {
-                match serde_json::from_str::<File<'a, &RawValue>>(text) {
-                    Ok(file) => {
-                        file.finish(|raw, resource| Instance::from_raw(resource, raw.get()))
-                    }
-                    Err(error) => {
-                        version(&serde_json::from_str(text).map_err(|_| not_a_state())?)?;
-                        Err(malformed(&error))
-                    }
-                }
-            }
-            Err(error) => Err(Error::json(error)),
+        // Setting each instance aside first is slower, but gets past one that is no object.
+        match serde_json::from_str::<FileText<'a, &RawValue>>(text) {
+            Ok(file) => file.finish(text, Instance::from_raw),
+            Err(error) => Err(explain(text, &error)),
         }
     }
 }
 
-/// An object with one list in it that is read rather than kept as text.
-struct Listing<'a, T, const OF_RESOURCES: bool> {
-    members: Members<'a>,
-    items: Vec<T>,
-}
-
-type File<'a, I> = Listing<'a, Listing<'a, I, false>, true>;
-
-impl<'a, I> File<'a, I> {
-    fn finish(self, instance: impl Fn(I, &Address) -> Instance<'a>) -> Result<StateFile<'a>> {
-        let Self { members, items } = self;
-        match version(&members)? {
-            Format::Version3 if !items.is_empty() => {
-                Err(unsupported("version 3 has `modules`, but this has version 4's `resources`"))
-            }
-            Format::Version3 => v3::convert(&members),
-            format @ (Format::ShownState | Format::ShownPlan) => show::convert(format, members),
-            format @ Format::Version4 => {
-                let resource = |(i, Listing { members, items }): (usize, Listing<'a, I, false>)| {
-                    let address = address(&members, "module")
-                        .map_err(|error| error.with_origin(format_args!("resources[{i}]")))?;
-                    let mut instances = Vec::with_capacity(items.len());
-                    instances.extend(items.into_iter().map(|item| instance(item, &address)));
-                    Ok(Resource { address, members, instances })
-                };
-                let resources =
-                    items.into_iter().enumerate().map(resource).collect::<Result<_>>()?;
-                Ok(StateFile { format, members, resources, notes: Vec::new() })
-            }
-        }
+/// Why `text` has no `resources` with `instances`: the broadest of the causes that apply.
+fn explain(text: &str, error: &serde_json::Error) -> Error {
+    if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {
+        return format::explain_syntax(text, error);
     }
-}
-
-fn version(members: &Members<'_>) -> Result<Format> {
-    let has = |key| members.raw(key).is_some();
-    if has("encrypted_data") {
-        return Err(unsupported(
-            "the state is encrypted by OpenTofu; read the output of `tofu state pull` instead",
-        ));
+    let Ok(members) = serde_json::from_str(text) else { return Unreadable::OtherJson.into() };
+    if let Err(error) = format::of(&members) {
+        return error;
     }
-    if let Some(version) = members.text("format_version")? {
-        return match version.split('.').next() {
-            _ if has("provider_schemas") => {
-                Err(unsupported("this holds provider schemas, not a state"))
-            }
-            Some("0" | "1") if has("planned_values") || has("resource_changes") => {
-                Ok(Format::ShownPlan)
-            }
-            Some("0" | "1") => Ok(Format::ShownState),
-            _ => Err(unsupported(format!(
-                "JSON output format {version} is newer than 1.x, the newest supported"
-            ))),
-        };
-    }
-    match members.get::<u64>("version", "a whole number")? {
-        Some(3) if (has("backend") || has("state_store")) && !v3::has_resources(members) => {
-            Err(unsupported(
-                "this file holds a backend's settings, not its state; read the output of `terraform state pull` instead",
-            ))
-        }
-        Some(3) => Ok(Format::Version3),
-        Some(4) => Ok(Format::Version4),
-        Some(old @ ..3) => Err(unsupported(format!(
-            "state format version {old} is older than 3; refresh it with Terraform 0.11"
-        ))),
-        Some(new) => Err(unsupported(format!(
-            "state format version {new} is newer than 4, the newest supported"
-        ))),
-        None => Err(not_a_state()),
-    }
-}
-
-/// The address that an object's `mode`, `type`, `name` and `module_key` spell.
-pub(super) fn address(members: &Members<'_>, module_key: &str) -> Result<Address> {
-    let required = |key| {
-        members
-            .text(key)?
-            .ok_or_else(|| Error::new(ErrorKind::Missing, format!("`{key}` is missing")))
-    };
-    let mode = match required("mode")?.as_str() {
-        "managed" => Mode::Managed,
-        "data" => Mode::Data,
-        _ => return Err(unsupported(r#"`mode` must be "managed" or "data""#)),
-    };
-    let module = members.text(module_key)?.unwrap_or_default();
-    Ok(Address {
-        module,
-        mode,
-        type_name: required("type")?,
-        name: required("name")?,
-        key: None,
-        deposed: None,
-    })
-}
-
-fn unsupported(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Unsupported, message)
-}
-
-fn not_a_state() -> Error {
-    unsupported(
-        "this is not a Terraform state or plan: expected an object with `version` or `format_version`",
-    )
-}
-
-/// Only the position is passed on, since serde's message would quote the value.
-fn malformed(error: &serde_json::Error) -> Error {
+    // Only the position is passed on, since serde's message would quote the value.
     let (line, column) = (error.line(), error.column());
     let message = format!(
         "`resources` and `instances` must be lists of objects, at line {line} column {column}"
@@ -161,36 +50,103 @@ fn malformed(error: &serde_json::Error) -> Error {
     Error::new(ErrorKind::Type, message)
 }
 
-impl<'de, T: Deserialize<'de>, const OF_RESOURCES: bool> Deserialize<'de>
-    for Listing<'de, T, OF_RESOURCES>
-{
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(ListingVisitor(PhantomData))
+/// A file's outermost object, with each instance read as an `I`.
+struct FileText<'a, I> {
+    members: Members<'a>,
+    resources: Vec<ResourceText<'a, I>>,
+}
+
+/// One item of a file's `resources`.
+struct ResourceText<'a, I> {
+    members: Members<'a>,
+    instances: Vec<I>,
+}
+
+type MakeInstance<'a, I> = fn(&Resource<'_>, I) -> Instance<'a>;
+
+impl<'a, I> FileText<'a, I> {
+    fn finish(self, text: &'a str, make_instance: MakeInstance<'a, I>) -> Result<StateFile<'a>> {
+        match format::of(&self.members)? {
+            Format::Version3 if !self.resources.is_empty() => {
+                let message = "version 3 has `modules`, but this has version 4's `resources`";
+                Err(Error::new(ErrorKind::Version, message))
+            }
+            Format::Version3 => v3::convert(&self.members),
+            Format::ShownState => show::state(self.members),
+            Format::ShownPlan => show::plan(self.members),
+            Format::Version4 => {
+                let mut resources = Vec::with_capacity(self.resources.len());
+                for (i, resource) in self.resources.into_iter().enumerate() {
+                    let blame = |error: Error| error.with_origin(format_args!("resources[{i}]"));
+                    resources.push(resource.finish(make_instance).map_err(blame)?);
+                }
+                Ok(StateFile {
+                    source: Some(text),
+                    resources: resources.into(),
+                    outputs: output::list(self.members.borrow("outputs", "an object")?),
+                    ..StateFile::with_members(Format::Version4, self.members)
+                })
+            }
+        }
     }
 }
 
-struct ListingVisitor<T, const OF_RESOURCES: bool>(PhantomData<T>);
+impl<'a, I> ResourceText<'a, I> {
+    fn finish(self, make_instance: MakeInstance<'a, I>) -> Result<Resource<'a>> {
+        let mut resource = Resource {
+            address: address(&self.members)?,
+            provider: self.members.lenient::<String>("provider").map(Arc::from),
+            members: self.members,
+            instances: Default::default(),
+        };
+        let instances: Vec<_> =
+            self.instances.into_iter().map(|instance| make_instance(&resource, instance)).collect();
+        resource.instances = instances.into();
+        Ok(resource)
+    }
+}
 
-impl<'de, T: Deserialize<'de>, const OF_RESOURCES: bool> Visitor<'de>
-    for ListingVisitor<T, OF_RESOURCES>
-{
-    type Value = Listing<'de, T, OF_RESOURCES>;
+fn address(members: &Members<'_>) -> Result<Address> {
+    let missing = |key: &str| Error::new(ErrorKind::Missing, format!("`{key}` is missing"));
+    let text = |key| members.get::<Text>(key, "a string");
+    let mode = members.get("mode", r#""managed" or "data""#)?.and_then(SpeltMode::stored);
+    Ok(Address {
+        mode: mode.ok_or_else(|| missing("mode"))?,
+        module: text("module")?.unwrap_or_default(),
+        type_name: text("type")?.ok_or_else(|| missing("type"))?,
+        name: text("name")?.ok_or_else(|| missing("name"))?,
+        key: None,
+        deposed: None,
+    })
+}
+
+impl<'de, I: Deserialize<'de>> Deserialize<'de> for FileText<'de, I> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (members, resources) =
+            deserializer.deserialize_map(WithList("resources", PhantomData))?;
+        Ok(Self { members, resources })
+    }
+}
+
+impl<'de, I: Deserialize<'de>> Deserialize<'de> for ResourceText<'de, I> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (members, instances) =
+            deserializer.deserialize_map(WithList("instances", PhantomData))?;
+        Ok(Self { members, instances })
+    }
+}
+
+/// Visits an object whose member of this name is a list of `T`.
+struct WithList<T>(&'static str, PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for WithList<T> {
+    type Value = (Members<'de>, Vec<T>);
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        let list = if OF_RESOURCES { "resources" } else { "instances" };
-        let mut items = None;
-        let members = Members::read(map, |key, map| {
-            if key == list
-                && items.replace(map.next_value::<Option<Vec<T>>>()?.unwrap_or_default()).is_some()
-            {
-                return Err(de::Error::duplicate_field(list));
-            }
-            Ok(key == list)
-        })?;
-        Ok(Listing { members, items: items.unwrap_or_default() })
+        Members::read_with_list(map, self.0)
     }
 }

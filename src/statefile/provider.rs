@@ -1,35 +1,29 @@
-//! The addresses of providers, old and new.
+//! References to providers, old and new.
 
-use super::Resource;
 use crate::schema::ProviderSchemas;
 
 const REGISTRY: &str = "registry.terraform.io";
 
-impl Resource<'_> {
-    /// The provider's source address, such as `registry.terraform.io/hashicorp/kubernetes`, or
-    /// its bare name in files from before Terraform 0.13.
-    pub fn provider(&self) -> Option<String> {
-        match self.members.text("provider").ok()? {
-            Some(text) => Reference::parse(&text).map(|reference| reference.source.to_owned()),
-            None => self.members.text("provider_name").ok()?.map(|name| name.to_string()),
-        }
-    }
-}
-
-/// A resource's `provider`: `[module.m.]provider["SOURCE"][.alias]`, or `provider.NAME` before 0.13.
-struct Reference<'a> {
+/// The provider configuration that manages an instance.
+///
+/// A state file spells it `[module.m.]provider["SOURCE"][.alias]`, or `provider.NAME[.alias]`
+/// before Terraform 0.13.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Provider<'a> {
+    /// With its closing dot.
     module: &'a str,
     source: &'a str,
+    /// With its opening dot.
     alias: &'a str,
 }
 
-impl<'a> Reference<'a> {
-    fn parse(text: &'a str) -> Option<Self> {
-        let mut rest = text;
+impl<'a> Provider<'a> {
+    pub(super) fn parse(reference: &'a str) -> Option<Self> {
+        let mut rest = reference;
         while let Some(inner) = rest.strip_prefix("module.") {
             rest = inner.split_once('.')?.1;
         }
-        let module = &text[..text.len() - rest.len()];
+        let module = &reference[..reference.len() - rest.len()];
         let (source, alias) = match rest.strip_prefix("provider[\"") {
             Some(rest) => rest.split_once("\"]")?,
             None => {
@@ -39,19 +33,56 @@ impl<'a> Reference<'a> {
         };
         Some(Self { module, source: source.trim(), alias })
     }
+
+    /// The source address, such as `registry.terraform.io/hashicorp/random`, or the bare name in
+    /// files from before Terraform 0.13.
+    pub fn source(&self) -> &'a str {
+        self.source
+    }
+
+    /// The alias, such as `west`, or `by_region["eu"]` under OpenTofu's provider `for_each`.
+    /// `show -json` does not say.
+    pub fn alias(&self) -> Option<&'a str> {
+        self.alias.strip_prefix('.')
+    }
+
+    /// The module that declares the configuration. Empty at the root.
+    pub fn module(&self) -> &'a str {
+        self.module.trim_end_matches('.')
+    }
+
+    /// Whether this is the provider `namespace/name`, from any registry.
+    pub(super) fn is(&self, namespace_and_name: &str) -> bool {
+        let mut parts = self.source.rsplit('/');
+        let name = parts.next().unwrap_or_default();
+        // Terraform takes a provider of no known namespace to be HashiCorp's.
+        let namespace = parts.next().filter(|namespace| *namespace != "-").unwrap_or("hashicorp");
+        namespace_and_name.split_once('/') == Some((namespace, name))
+    }
 }
 
-/// The qualified form of a legacy reference.
-pub(super) fn qualify(text: &str, schemas: &ProviderSchemas) -> Option<String> {
-    let Reference { module, source, alias } = Reference::parse(text)?;
-    let source = match source.split('/').collect::<Vec<_>>()[..] {
-        ["terraform"] | [_, "-", "terraform"] => "terraform.io/builtin/terraform".to_owned(),
-        [name] | [_, "-", name] if let Some(source) = schemas.source_of(name) => source.to_owned(),
-        [name] => format!("{REGISTRY}/hashicorp/{name}"),
-        [host, "-", name] => format!("{host}/hashicorp/{name}"),
+/// The reference to the default configuration of the provider at `source`.
+pub(super) fn reference_to(source: &str) -> String {
+    format!("provider[\"{source}\"]")
+}
+
+/// The qualified form of a legacy reference. `None` if it is not one.
+pub(super) fn qualify(reference: &str, schemas: &ProviderSchemas) -> Option<String> {
+    let Provider { module, source, alias } = Provider::parse(reference)?;
+    let (host, name) = match source.split('/').collect::<Vec<_>>()[..] {
+        [name] => (REGISTRY, name),
+        // Terraform 0.13 writes `-` for a namespace that it has yet to find out.
+        [host, "-", name] => (host, name),
         _ => return None,
     };
-    Some(format!("{module}provider[\"{source}\"]{alias}"))
+    let source = if name == "terraform" {
+        "terraform.io/builtin/terraform".to_owned()
+    } else if let Some(source) = schemas.source_of(name) {
+        source.to_owned()
+    } else {
+        format!("{host}/hashicorp/{name}")
+    };
+    Some(format!("{module}{}{alias}", reference_to(&source)))
 }
 
 #[cfg(test)]

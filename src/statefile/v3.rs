@@ -3,197 +3,259 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
-use super::instance::{DEPTH, Form};
-use super::{Address, Event, Format, Instance, Members, Note, Resource, StateFile};
+use super::address::split_mode;
+use super::instance::Form;
+use super::{Address, Event, Format, Instance, Members, Note, Resource, Roster, StateFile, output};
 use crate::codec::json::{self, Writer};
 use crate::path::path;
 use crate::schema::Mode;
 use crate::value::Text;
-use crate::{Change, Error, ErrorKind, Result, Type, Value};
+use crate::{Change, Error, ErrorKind, Result, Type};
+
+#[derive(Deserialize)]
+struct Module<'a> {
+    /// The first name is always `root`.
+    path: Option<Vec<Text>>,
+    #[serde(borrow)]
+    outputs: Option<BTreeMap<Text, OldOutput<'a>>>,
+    resources: Option<BTreeMap<Text, Entry<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct OldOutput<'a> {
+    #[serde(borrow)]
+    value: Option<&'a RawValue>,
+    sensitive: Option<bool>,
+}
+
+/// One index of a resource, with its live object and those that it replaced.
+#[derive(Deserialize)]
+struct Entry<'a> {
+    provider: Option<Text>,
+    depends_on: Option<Vec<Text>>,
+    #[serde(borrow)]
+    primary: Option<&'a RawValue>,
+    deposed: Option<Vec<Option<&'a RawValue>>>,
+}
+
+/// Its parts stay text, so that a malformed one fails only when this instance is read.
+#[derive(Deserialize)]
+struct Object<'a> {
+    #[serde(borrow)]
+    id: Option<&'a RawValue>,
+    attributes: Option<&'a RawValue>,
+    meta: Option<&'a RawValue>,
+    tainted: Option<bool>,
+}
+
+fn modules<'a>(file: &Members<'a>) -> Result<Vec<Module<'a>>> {
+    file.borrow("modules", "a list of modules, each with a `path` and an object of `resources`")
+}
 
 pub(super) fn has_resources(file: &Members<'_>) -> bool {
-    let in_module = |module: &Members<'_>| {
-        module.object("resources").is_ok_and(|resources| resources.iter().next().is_some())
-    };
-    file.objects("modules").is_ok_and(|modules| modules.iter().any(in_module))
+    let has_some = |module: &Module<'_>| module.resources.iter().flatten().next().is_some();
+    modules(file).is_ok_and(|modules| modules.iter().any(has_some))
 }
 
 pub(super) fn convert<'a>(file: &Members<'a>) -> Result<StateFile<'a>> {
-    let mut members = file.clone();
-    members.set_raw("version", "4");
-    members.remove("modules");
-    members.set_raw("outputs", "{}");
-
-    let (mut entries, mut notes) = (Vec::new(), Vec::new());
-    for module in file.objects("modules")? {
-        let path: Vec<Text> = module.get("path", "a list of names")?.unwrap_or_default();
-        let name =
-            path.iter().skip(1).map(|name| format!("module.{name}")).collect::<Vec<_>>().join(".");
-        if name.is_empty() {
-            members.set_raw("outputs", outputs(&module.tree("outputs")?)?);
-        } else {
-            notes.extend(module.object("outputs")?.iter().map(|(output, _)| {
-                let address = Address {
-                    module: name.as_str().into(),
-                    ..Address::new(Mode::Managed, "output", output)
-                };
-                Note::new(
-                    &address,
-                    Event::Changed(Change::dropped(
-                        path!["value"],
-                        "version 4 stores only the root module's outputs",
-                    )),
-                )
-            }));
+    let mut entries = Vec::new();
+    let mut outputs = BTreeMap::new();
+    let mut notes = Vec::new();
+    for module in modules(file)? {
+        let calls = module.path.iter().flatten().skip(1).map(|name| format!("module.{name}"));
+        let module_address = calls.collect::<Vec<_>>().join(".");
+        for (name, output) in module.outputs.unwrap_or_default() {
+            if module_address.is_empty() {
+                outputs.insert(name, output.convert()?);
+            } else {
+                notes.push(dropped_output(&module_address, &name));
+            }
         }
-        for (key, entry) in module.object("resources")?.members()? {
-            let (address, index) =
-                split_key(&name, &key).map_err(|error| error.with_origin(&key))?;
+        for (key, entry) in module.resources.unwrap_or_default() {
+            let (address, index) = split_key(&module_address, &key)?;
             entries.push((address, index, entry));
         }
     }
-    members.set_raw("resources", "[]");
     entries.sort_by(|left, right| (&left.0, left.1).cmp(&(&right.0, right.1)));
 
     let known: BTreeSet<String> = entries.iter().map(|(address, ..)| address.to_string()).collect();
-    let mut resources = BTreeMap::new();
+    let mut resources = Roster::default();
     for (address, index, entry) in entries {
-        let provider =
-            entry.text("provider").ok().flatten().filter(|provider| !provider.is_empty());
-        let implied = || address.type_name().split('_').next().unwrap_or_default().into();
-        let provider = provider.unwrap_or_else(implied);
-        let provider = if provider.contains("provider.") {
-            provider.to_string()
-        } else {
-            format!("provider.{provider}")
-        };
-        let resource = resources
-            .entry(address.clone())
-            .or_insert_with(|| Resource::new(address.clone(), &provider));
-
-        let deposed = entry.items("deposed").map_err(|error| error.with_origin(&address))?;
-        let deposed =
-            deposed.into_iter().enumerate().map(|(i, raw)| (Some(format!("{:08x}", i + 1)), raw));
-        let primary = entry.borrowed("primary").map(|raw| (None, raw));
-        for (deposed, raw) in primary.into_iter().chain(deposed).filter(|(_, raw)| *raw != "null") {
-            let mut members = Members::default();
-            index.iter().for_each(|index| members.set("index_key", index, DEPTH));
-            deposed.iter().for_each(|key| members.set("deposed", key, DEPTH));
-            let Ok(object) = serde_json::from_str(raw) else {
-                resource.instances.push(Instance {
-                    form: Form::Malformed(raw),
-                    ..Instance::new(&address, members)
-                });
-                continue;
-            };
-            convert_object(&object, &mut members);
-            dependencies(&entry, &address, &known, &mut members);
-            resource.instances.push(Instance::new(&address, members));
-        }
+        let make = || Resource::new(address.clone(), Some(&entry.provider(&address)));
+        entry.add_instances(resources.get_or_push(&address, make), index, &known)?;
     }
+
+    let mut members = file.clone();
+    members.set_raw("version", "4");
+    members.remove("modules");
+    members.set_raw("outputs", write_outputs(&outputs)?);
+    members.set_raw("resources", "[]");
+    let outputs = output::list(outputs);
     Ok(StateFile {
-        format: Format::Version3,
-        members,
-        resources: resources.into_values().collect(),
+        resources,
+        outputs,
         notes,
+        ..StateFile::with_members(Format::Version3, members)
     })
 }
 
 /// Reads `[data.]type.name[.index]`.
 fn split_key(module: &str, key: &str) -> Result<(Address, Option<u64>)> {
-    let (mode, rest) =
-        key.strip_prefix("data.").map_or((Mode::Managed, key), |rest| (Mode::Data, rest));
+    let (mode, rest) = split_mode(key);
     let (type_name, name, index) = match rest.split('.').collect::<Vec<_>>()[..] {
         [type_name, name] => (type_name, name, None),
         [type_name, name, index] if let Ok(index) = index.parse() => (type_name, name, Some(index)),
         _ => {
-            return Err(Error::new(
-                ErrorKind::Syntax,
-                "expected a key such as `type.name` or `type.name.0`",
-            ));
+            let message = "expected a key such as `type.name` or `type.name.0`";
+            return Err(Error::new(ErrorKind::Syntax, message).with_origin(key));
         }
     };
     Ok((Address { module: module.into(), ..Address::new(mode, type_name, name) }, index))
 }
 
-/// What is malformed is passed on as it is, to fail when that one instance is read.
-fn convert_object<'a>(object: &Members<'a>, members: &mut Members<'a>) {
-    if object.raw("tainted") == Some("true") {
-        members.set_raw("status", r#""tainted""#);
+impl<'a> Entry<'a> {
+    /// The reference to the provider, which the first word of the type implies if none is named.
+    fn provider(&self, address: &Address) -> String {
+        let implied = address.type_name().split('_').next().unwrap_or_default();
+        let name = self.provider.as_deref().filter(|name| !name.is_empty()).unwrap_or(implied);
+        if name.contains("provider.") { name.to_owned() } else { format!("provider.{name}") }
     }
-    let meta = object.object("meta").unwrap_or_default();
-    let version = meta.raw("schema_version").unwrap_or("0");
-    members.set_raw(
-        "schema_version",
-        version
-            .trim_matches('"')
-            .parse::<u64>()
-            .map_or_else(|_| version.to_owned(), |n| n.to_string()),
-    );
 
-    members.extend(object.pick(&[("attributes", "attributes_flat")]));
-    if let Ok(mut flat) = object.object("attributes") {
-        if flat.raw("id").is_none_or(|id| id == r#""""#) {
-            flat.extend(object.pick(&[("id", "id")]));
+    fn add_instances(
+        &self,
+        resource: &mut Resource<'a>,
+        index: Option<u64>,
+        known: &BTreeSet<String>,
+    ) -> Result<()> {
+        // Version 4 gives each deposed object a key, and Terraform counts them up like this.
+        let keys = (1..).map(|number: u32| Some(format!("{number:08x}")));
+        let deposed = keys.zip(self.deposed.iter().flatten().copied());
+        for (deposed_key, raw) in [(None, self.primary)].into_iter().chain(deposed) {
+            let Some(raw) = raw else { continue };
+            let mut members = Members::default();
+            if let Some(index) = index {
+                members.set("index_key", &index);
+            }
+            if let Some(key) = deposed_key {
+                members.set("deposed", &key);
+            }
+            let form = match serde_json::from_str::<Object<'a>>(raw.get()) {
+                Ok(object) => {
+                    object.convert(&mut members)?;
+                    self.convert_dependencies(resource.address().module(), known, &mut members);
+                    Form::Stored
+                }
+                Err(_) => Form::Malformed(raw.get()),
+            };
+            let instance = Instance::new(resource, members).in_form(form);
+            resource.instances.push(instance);
         }
-        if flat.iter().next().is_some() {
-            members.remove("attributes_flat");
-            members.set_raw("attributes_flat", flat.to_json(DEPTH + 1));
-        }
+        Ok(())
     }
-    if let Ok(private) = object.tree("meta").and_then(|meta| json::encode_plain(&meta))
-        && meta.iter().next().is_some()
-    {
-        members.set("private", &BASE64_STANDARD.encode(private), DEPTH);
+
+    /// Version 3 names dependencies within the module, and may name an instance or a whole module.
+    fn convert_dependencies(
+        &self,
+        module: &str,
+        known: &BTreeSet<String>,
+        members: &mut Members<'_>,
+    ) {
+        let mut absolute = BTreeSet::new();
+        let mut unresolved = Vec::new();
+        for reference in self.depends_on.iter().flatten() {
+            let length = if reference.starts_with("data.") { 3 } else { 2 };
+            let outer = Some(module).filter(|module| !module.is_empty());
+            let parts: Vec<_> =
+                outer.into_iter().chain(reference.split('.').take(length)).collect();
+            let target = parts.join(".");
+            let prefix = format!("{target}.");
+            let inside =
+                known.range(prefix.clone()..).take_while(|known| known.starts_with(&prefix));
+            let found: Vec<_> = known.get(&target).into_iter().chain(inside).collect();
+            if found.is_empty() {
+                unresolved.push(reference.as_str());
+            }
+            absolute.extend(found);
+        }
+        if !absolute.is_empty() {
+            members.set("dependencies", &absolute);
+        }
+        if !unresolved.is_empty() {
+            members.set("depends_on", &unresolved);
+        }
     }
 }
 
-/// Version 3 names dependencies within the module, and may name an instance or a whole module.
-fn dependencies(
-    entry: &Members<'_>,
-    address: &Address,
-    known: &BTreeSet<String>,
-    members: &mut Members<'_>,
-) {
-    let (mut absolute, mut unresolved) = (BTreeSet::new(), Vec::new());
-    for reference in entry.get::<Vec<String>>("depends_on", "").ok().flatten().unwrap_or_default() {
-        let parts: Vec<_> =
-            reference.split('.').take(if reference.starts_with("data.") { 3 } else { 2 }).collect();
-        let dot = if address.module().is_empty() { "" } else { "." };
-        let target = format!("{}{dot}{}", address.module(), parts.join("."));
-        let inside = format!("{target}.");
-        let in_module =
-            known.range(inside.clone()..).take_while(|known| known.starts_with(&inside));
-        let found: Vec<_> = known.get(&target).into_iter().chain(in_module).collect();
-        if found.is_empty() {
-            unresolved.push(reference);
+impl<'a> Object<'a> {
+    fn convert(&self, members: &mut Members<'a>) -> Result<()> {
+        let as_object = |raw: Option<&'a RawValue>| {
+            serde_json::from_str::<Members<'a>>(raw.map_or("{}", RawValue::get))
+        };
+        if self.tainted == Some(true) {
+            members.set("status", "tainted");
         }
-        absolute.extend(found);
-    }
-    if !absolute.is_empty() {
-        members.set("dependencies", &absolute, DEPTH);
-    }
-    if !unresolved.is_empty() {
-        members.set("depends_on", &unresolved, DEPTH);
+
+        // The version is a number, or a string of one.
+        let meta = as_object(self.meta).unwrap_or_default();
+        let version = meta.original("schema_version").unwrap_or("0");
+        match version.trim_matches('"').parse::<u64>() {
+            Ok(number) => members.set("schema_version", &number),
+            Err(_) => members.set_raw("schema_version", version),
+        }
+
+        members.copy("attributes_flat", self.attributes);
+        if let Ok(mut flat) = as_object(self.attributes) {
+            if matches!(flat.raw("id"), None | Some(r#""""#)) {
+                flat.copy("id", self.id);
+            }
+            if flat.names().next().is_some() {
+                let mut writer = Writer::indented();
+                flat.write(&mut writer)?;
+                // The old text would stay otherwise, as it means the same, with its old indentation.
+                members.remove("attributes_flat");
+                members.set_raw("attributes_flat", writer.into_text());
+            }
+        }
+
+        // Providers read from `private` what they kept in `meta`.
+        if meta.names().next().is_some()
+            && let Some(Ok(tree)) = self.meta.map(|raw| json::parse(raw.get()))
+        {
+            members.set("private", &BASE64_STANDARD.encode(json::encode_plain(&tree)?));
+        }
+        Ok(())
     }
 }
 
-/// Version 4 gives each output a real type.
-fn outputs(old: &Value) -> Result<String> {
-    let output = |output: &Value| {
-        let value = output.field("value");
-        let sensitive = output
-            .field("sensitive")
-            .as_bool()
-            .filter(|sensitive| *sensitive)
-            .map(|_| ("sensitive", true.into()));
-        Value::object(
-            [("value", value.clone()), ("type", Type::of(value).spelling())]
-                .into_iter()
-                .chain(sensitive),
-        )
-    };
-    Writer::indented(1)
-        .finish(&Value::object(old.entries().map(|(name, value)| (name, output(value)))))
+impl<'a> OldOutput<'a> {
+    /// Version 4 gives each output a real type.
+    fn convert(&self) -> Result<Members<'a>> {
+        let value = json::parse(self.value.map_or("null", RawValue::get))
+            .map_err(|error| error.at(path!["outputs"]))?;
+        let mut members = Members::default();
+        members.set_raw("value", Writer::indented().finish(&value)?);
+        members.set("type", &Type::of(&value));
+        if self.sensitive == Some(true) {
+            members.set("sensitive", &true);
+        }
+        Ok(members)
+    }
+}
+
+fn write_outputs(outputs: &BTreeMap<Text, Members<'_>>) -> Result<String> {
+    let mut writer = Writer::indented();
+    writer.bracket(['{', '}'], outputs.iter(), |writer, (name, output)| {
+        writer.key(name);
+        output.write(writer)
+    })?;
+    Ok(writer.into_text())
+}
+
+fn dropped_output(module: &str, name: &str) -> Note {
+    let address = Address { module: module.into(), ..Address::new(Mode::Managed, "output", name) };
+    let change = Change::dropped(path!["value"], "version 4 stores only the root module's outputs");
+    Note::new(&address, Event::Changed(change))
 }

@@ -1,19 +1,36 @@
+//! One step of an upgrade: moving and discarding values, with an account of each.
+
+use std::collections::BTreeSet;
 use std::fmt;
 
+use super::pattern::{self, Taken};
 use crate::value::Dynamics;
 use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, Step, Value};
 
 /// A tree on its way from one schema to the next.
+///
+/// Its methods take strict paths, in which `[*]` stands for every item of a list, set or map. One
+/// that fails has changed nothing.
 pub struct Migration {
     /// Its tree may stray from its schema until [`finish`](Self::finish).
     pub(crate) state: State,
-    marks: Vec<Path>,
+    next: Option<Schema>,
+    /// Where the sensitive values are now.
+    marks: BTreeSet<Path>,
+    /// Each `from` and `to` so far.
+    moves: Vec<(Path, Path)>,
     changes: Vec<Change>,
 }
 
 impl Migration {
     pub(crate) fn new(Converted { state, changes }: Converted) -> Self {
-        Self { marks: state.sensitive_paths().to_vec(), state, changes }
+        let marks = state.sensitive_paths().iter().cloned().collect();
+        Self { state, next: None, marks, moves: Vec::new(), changes }
+    }
+
+    /// Names the schema that the tree must have in the end, to check the targets of moves by.
+    pub(crate) fn toward(self, next: &Schema) -> Self {
+        Self { next: Some(next.clone()), ..self }
     }
 
     /// The tree, to edit freely.
@@ -21,76 +38,169 @@ impl Migration {
         self.state.value_mut()
     }
 
-    /// Moves a value, with its sensitive marks, and reports it. Both paths are strict, and what
-    /// is missing on the way to `to` is created. Does nothing if the value is absent or null.
+    /// Moves a value, with its sensitive marks, and reports it. What is missing on the way to `to`
+    /// is created. Does nothing where the value is absent or null.
+    ///
+    /// ```
+    /// use k8s_tfstate::schema::{Attribute, Block, Nesting, Schema, Usage};
+    /// use k8s_tfstate::upgrade::{Stored, Upgrader};
+    /// use k8s_tfstate::Type;
+    ///
+    /// let schema = |version, name| {
+    ///     let rule = Block::new([Attribute::new(name, Type::String, Usage::Optional)]);
+    ///     Schema::new(version, Block::new([Attribute::block("rule", Nesting::List, rule)]))
+    /// };
+    /// let upgrader = Upgrader::new(&schema(0, "cidr")).then(&schema(1, "range"), |migration| {
+    ///     migration.relocate(&"rule[*].cidr".parse()?, &"rule[*].range".parse()?, "renamed")
+    /// });
+    /// let stored = Stored::json(0, br#"{"rule": [{"cidr": "a"}, {"cidr": "b"}]}"#)?;
+    /// assert_eq!(upgrader.upgrade(stored)?.state.get_str("rule[1].range")?, Some("b"));
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
-    /// If `to` already holds something, or leads through a value that cannot hold it.
+    /// If the old schema has no `from` or the next has no `to`; if they differ in their number of
+    /// `[*]`; or if `to` already holds something, be it `false`, or cannot be reached.
     pub fn relocate(&mut self, from: &Path, to: &Path, reason: &str) -> Result<()> {
-        let sensitive = self.state.is_sensitive(from);
-        let Some(value) =
-            self.tree().at_mut(from.steps()).filter(|value| !value.is_null()).map(Value::take)
-        else {
-            return Ok(());
-        };
-        let slot = to
-            .steps()
-            .iter()
-            .try_fold(self.state.value_mut(), make_room)
-            .filter(|slot| slot.is_null() || slot.is_zero());
-        *slot.ok_or_else(|| {
-            Error::new(ErrorKind::Conflict, format!("cannot move {from} here")).at(to.clone())
-        })? = value;
+        pattern::check_paired(from, to)?;
+        self.check_source(from)?;
+        self.check_target(from, to)?;
 
-        for mark in self.marks.iter_mut().filter(|mark| mark.starts_with(from)) {
-            *mark = to.concat(&mark.steps()[from.steps().len()..]);
+        // The work is done on a copy, so that a failure at one item leaves the others in place.
+        let mut tree = self.state.value().clone();
+        let mut moved = Vec::new();
+        for Taken { path, items, value } in pattern::take_all(&mut tree, from) {
+            let target = pattern::fill(to, &items);
+            let marks = self.marks_within(&path, &value);
+            let Some(slot) = pattern::make_room(&mut tree, &target).filter(|slot| is_vacant(slot))
+            else {
+                let message = format!("cannot move {} here", self.withhold(from));
+                return Err(Error::new(ErrorKind::Conflict, message).at(self.withhold(to)));
+            };
+            *slot = value;
+            moved.push((path, target, marks));
         }
-        self.marks.extend(sensitive.then(|| to.clone()));
-        let path = self.state.withhold_path(from.clone());
-        // If the old key is secret, the new one may repeat it.
-        let moved_to = Some(if path == *from {
-            to.clone()
-        } else {
-            to.steps().iter().take(1).cloned().collect()
-        });
-        self.changes.push(Change { path, moved_to, reason: reason.into() });
+
+        if !moved.is_empty() {
+            *self.tree() = tree;
+        }
+        self.moves.push((from.clone(), to.clone()));
+        for (source, target, marks) in moved {
+            self.record_move(&source, &target, &marks, reason);
+        }
         Ok(())
     }
 
-    /// Unsets the value at the strict `path`, and reports it unless it was absent or null.
-    pub fn discard(&mut self, path: &Path, reason: &str) {
-        if self.tree().at_mut(path.steps()).is_some_and(|value| !value.take().is_null()) {
-            self.changes.push(Change::dropped(self.state.withhold_path(path.clone()), reason));
+    /// Unsets a value, and reports it unless it was absent or null.
+    ///
+    /// # Errors
+    ///
+    /// If the old schema has no such path.
+    pub fn discard(&mut self, path: &Path, reason: &str) -> Result<()> {
+        self.check_source(path)?;
+        for taken in pattern::take_all(self.tree(), path) {
+            self.changes.push(Change::dropped(self.withhold(&taken.path), reason));
         }
+        Ok(())
     }
 
     pub(crate) fn finish(mut self, schema: &Schema) -> Result<Converted> {
-        let (state, pruned) = State::conformed(schema, self.tree().take(), Dynamics::Bare)?;
+        let tree = self.tree().take();
+        let (state, pruned) = State::conformed(schema, tree, Dynamics::Bare).map_err(|error| {
+            let path = self.withhold(error.path());
+            State::null(schema).withhold_error(error.at(path))
+        })?;
         // Reading made every absent attribute null, so a null here may never have been stored.
-        let lost = pruned.into_iter().filter(|(_, value)| !value.is_null());
-        self.changes.extend(lost.map(|(path, _)| schema.pruned(self.state.withhold_path(path))));
-        Ok(Converted { state: state.with_marks(&self.marks), changes: self.changes })
+        for (path, _) in pruned.iter().filter(|(_, value)| !value.is_null()) {
+            self.changes.push(schema.pruned(self.withhold(path)));
+        }
+        let state = state.with_marks(&self.marks);
+        state.withhold_changes(&mut self.changes);
+        Ok(Converted { state, changes: self.changes })
+    }
+
+    /// A misspelt path would match nothing, and the value that it meant would be pruned.
+    fn check_source(&self, path: &Path) -> Result<()> {
+        let mut original = path.clone();
+        for (from, to) in self.moves.iter().rev() {
+            if original.starts_with(to) {
+                original = from.concat(&original.steps()[to.steps().len()..]);
+            }
+        }
+        let fits = |path: &Path| {
+            pattern::fitting_steps(self.state.schema().ty(), path) == path.steps().len()
+        };
+        let was_added_by_hand = self.state.value().at(path.steps()).is_some();
+        if fits(path) || fits(&original) || was_added_by_hand {
+            return Ok(());
+        }
+        Err(self.no_such_path("old", path))
+    }
+
+    fn check_target(&self, from: &Path, to: &Path) -> Result<()> {
+        let Some(next) = &self.next else { return Ok(()) };
+        let fitting = pattern::fitting_steps(next.ty(), to);
+        let Some(up_to_misfit) = to.steps().get(..=fitting) else { return Ok(()) };
+        // A move within a block that the next schema lacks can be followed by a move of the block.
+        if from.steps().starts_with(up_to_misfit) {
+            return Ok(());
+        }
+        Err(self.no_such_path("next", to))
+    }
+
+    fn no_such_path(&self, which: &str, path: &Path) -> Error {
+        let message =
+            format!("the {which} schema has no such path; every index or `[*]` is needed");
+        Error::new(ErrorKind::NoSuchAttribute, message).at(self.withhold(path))
+    }
+
+    /// What is sensitive in the `value` at `path`, by a mark or by the old schema, as paths from it.
+    fn marks_within(&self, path: &Path, value: &Value) -> BTreeSet<Path> {
+        if self.marks.is_empty() && !self.state.has_secrets() {
+            return BTreeSet::new();
+        }
+        let leaves = value.leaves().map(|(below, _)| path.concat(below.steps()));
+        let marks = leaves.filter(|leaf| self.is_sensitive(leaf)).map(|leaf| self.withhold(&leaf));
+        marks
+            .map(|mark| mark.steps().get(path.steps().len()..).unwrap_or_default().into())
+            .collect()
+    }
+
+    fn record_move(&mut self, source: &Path, target: &Path, marks: &BTreeSet<Path>, reason: &str) {
+        let path = self.withhold(source);
+        // If the old key is secret, the new one may repeat it.
+        let shown_steps = if path == *source { target.steps().len() } else { 1 };
+        let moved_to = self.withhold(&target.steps().iter().take(shown_steps).cloned().collect());
+        self.changes.push(Change { path, moved_to: Some(moved_to), reason: reason.into() });
+        for mark in marks {
+            self.marks.remove(&source.concat(mark.steps()));
+            self.marks.insert(target.concat(mark.steps()));
+        }
+    }
+
+    fn is_sensitive(&self, path: &Path) -> bool {
+        self.state.is_sensitive(path) || self.mark_over(path).is_some()
+    }
+
+    /// `path`, cut off at the sensitive value that it lies in, whose keys are secret too.
+    fn withhold(&self, path: &Path) -> Path {
+        self.state.withhold_path(self.mark_over(path).unwrap_or_else(|| path.clone()))
+    }
+
+    fn mark_over(&self, path: &Path) -> Option<Path> {
+        let steps: &[Step] = path.steps();
+        (0..=steps.len())
+            .map(|depth| steps[..depth].into())
+            .find(|above| self.marks.contains(above))
     }
 }
 
-/// The child of `parent` at `step`, created as null if it is absent.
-fn make_room<'v>(parent: &'v mut Value, step: &Step) -> Option<&'v mut Value> {
-    match (&mut *parent, step) {
-        (Value::Null, Step::Name(name)) => *parent = Value::object([(name.as_str(), Value::Null)]),
-        (Value::Null, Step::Index(0)) => *parent = Value::list([Value::Null]),
-        (Value::Object(object), Step::Name(name)) if object.get(name).is_none() => {
-            object.insert(name, Value::Null)
-        }
-        (Value::Map(map), Step::Name(key)) if map.get(key).is_none() => {
-            map.insert(key, Value::Null)
-        }
-        (Value::List(items), Step::Index(index)) if *index == items.len() => {
-            items.push(Value::Null)
-        }
-        _ => {}
-    }
-    parent.at_mut(std::slice::from_ref(step))
+/// An absent block is stored as an empty collection, so that is as good as null. `""`, `0` and
+/// `false` are values.
+fn is_vacant(value: &Value) -> bool {
+    let is_collection = value.as_slice().is_some() || value.is_keyed();
+    value.is_null() || is_collection && value.is_zero()
 }
 
 impl fmt::Debug for Migration {

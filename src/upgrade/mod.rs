@@ -20,13 +20,16 @@
 //! ```
 
 mod migration;
+mod pattern;
 mod stored;
+mod write_only;
 
 use std::{fmt, sync::Arc};
 
 pub use self::migration::Migration;
 pub(crate) use self::stored::Body;
 pub use self::stored::Stored;
+pub(crate) use self::write_only::write_only_paths;
 use crate::{Converted, Error, ErrorKind, Result, Schema};
 
 type StepFn = dyn Fn(&mut Migration) -> Result<()> + Send + Sync;
@@ -56,6 +59,7 @@ impl Upgrader {
     }
 
     /// `stored` in the newest schema, with its sensitive marks and what became of its values.
+    /// Write-only values are nulled, and reported.
     ///
     /// # Errors
     ///
@@ -70,11 +74,11 @@ impl Upgrader {
             .ok_or_else(|| self.unsupported(version))?;
         let mut converted = stored.read(schema)?;
         for (step, schema) in &self.steps[first..] {
-            let mut migration = Migration::new(converted);
+            let mut migration = Migration::new(converted).toward(schema);
             step(&mut migration)?;
             converted = migration.finish(schema)?;
         }
-        Ok(converted)
+        Ok(write_only::cleared(converted))
     }
 
     fn schemas(&self) -> impl Iterator<Item = &Schema> {
@@ -88,7 +92,7 @@ impl Upgrader {
             }
             _ => format!("there is no schema for version {version}"),
         };
-        Error::new(ErrorKind::Unsupported, message)
+        Error::new(ErrorKind::Version, message)
     }
 }
 

@@ -15,6 +15,7 @@ pub struct Stored<'a> {
     pub(crate) sensitive: Vec<Path>,
 }
 
+/// The forms in which attributes arrive.
 #[derive(Clone)]
 pub(crate) enum Body<'a> {
     Json(Cow<'a, str>, Dynamics),
@@ -53,14 +54,18 @@ impl<'a> Stored<'a> {
     /// If they are malformed, or a value has the wrong type.
     pub fn read(self, schema: &Schema) -> Result<Converted> {
         let (state, pruned) = self.read_values(schema)?;
-        let report = |(path, _)| match state.fits(&path) {
-            true => Change::dropped(
-                path,
-                "the flatmap's counts leave it out, so Terraform ignores it too",
-            ),
-            false => schema.pruned(path),
-        };
-        let mut changes = pruned.into_iter().map(report).collect();
+        let mut changes = Vec::new();
+        for (path, _) in pruned {
+            // Only a flatmap can leave out what the schema has a place for.
+            changes.push(if state.fits(&path) {
+                Change::dropped(
+                    path,
+                    "the flatmap's counts leave it out, so Terraform ignores it too",
+                )
+            } else {
+                schema.pruned(path)
+            });
+        }
         state.withhold_changes(&mut changes);
         Ok(Converted { state, changes })
     }

@@ -1,3 +1,5 @@
+//! Pruning what a schema lacks, from trees and from files.
+
 use k8s_tfstate::codec::json as cty;
 use k8s_tfstate::schema::{Mode, ProviderSchemas, Removed};
 use k8s_tfstate::statefile::StateFile;

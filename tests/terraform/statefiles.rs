@@ -1,6 +1,13 @@
+//! Reading, editing and writing state files and plans.
+
+mod editing;
+mod plans;
+mod storing;
+
 use insta::assert_snapshot;
-use k8s_tfstate::service;
-use k8s_tfstate::statefile::{Format, StateFile};
+use k8s_tfstate::codec::json::{NotText, to_text};
+use k8s_tfstate::statefile::{Format, StateFile, Unreadable};
+use k8s_tfstate::{ErrorKind, service};
 use serde_json::json;
 
 use crate::support::{data, json, lines};
@@ -151,6 +158,11 @@ fn what_is_no_state_is_refused_with_its_cause() {
         r#"{"version": 4, "resources": [{"mode": "managed"}]}"#,
         r#"{"kind": "Service"}"#,
         "[]",
+        "PK\x03\x04",
+        "{\"@level\":\"info\",\"@message\":\"Terraform\"}\n{\"@level\":\"info\"}\n",
+        "[command]/bin/terraform show -json\n{\"format_version\": \"1.0\"}\n",
+        "{\"format_version\": \"1.0\"}\n::debug::exitcode: 0\n",
+        r#"{"format_version": "1.2", "planned_values": {}, "errored": true}"#,
     ];
     assert_snapshot!(lines(texts.map(|text| StateFile::parse(text).unwrap_err())), @"
     the file is empty
@@ -165,5 +177,33 @@ fn what_is_no_state_is_refused_with_its_cause() {
     resources[0]: `type` is missing
     this is not a Terraform state or plan: expected an object with `version` or `format_version`
     this is not a Terraform state or plan: expected an object with `version` or `format_version`
+    this is a saved plan, or another zip archive; read the output of `terraform show -json` for it
+    this is the log of `terraform plan -json`; run `terraform plan -out=FILE`, and read the output of `terraform show -json FILE`
+    line 1 is not part of the JSON; if a wrapper around Terraform printed it, turn the wrapper off or remove the line
+    line 2 is not part of the JSON; if a wrapper around Terraform printed it, turn the wrapper off or remove the line
+    the plan errored, so it does not hold every change; fix the error and plan again
     ");
+    let error = |text| StateFile::parse(text).unwrap_err();
+    assert_eq!(error(texts[4]).kind(), ErrorKind::Version);
+    assert_eq!(error(texts[16]).kind(), ErrorKind::WrongInput);
+    assert_eq!(error(texts[16]).cause(), Some(&Unreadable::ErroredPlan));
+}
+
+#[test]
+fn bytes_become_text_or_are_named() {
+    let text = r#"{"é": "🦀"}"#;
+    let units = || format!("\u{feff}{text}").encode_utf16().collect::<Vec<_>>().into_iter();
+    let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+    let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+    for bytes in [&little, &big, &format!("\u{feff}{text}").into_bytes()] {
+        assert_eq!(to_text(bytes).unwrap(), text);
+    }
+    for (bytes, cause) in [
+        (&b"PK\x03\x04\xff"[..], NotText::Zip),
+        (b"\x1f\x8b\x08", NotText::Gzip),
+        (b"\"caf\xe9\"", NotText::Malformed),
+        (&little[..little.len() - 1], NotText::Malformed),
+    ] {
+        assert_eq!(to_text(bytes).unwrap_err().cause(), Some(&cause));
+    }
 }

@@ -20,7 +20,7 @@ mod write;
 pub(crate) use self::read::{parse, read_canonical};
 pub use self::text::{NotText, to_text};
 pub(crate) use self::text::{refuse_archive, without_bom};
-pub(crate) use self::write::{Writer, new_line};
+pub(crate) use self::write::Writer;
 use crate::value::Dynamics;
 use crate::{Result, Schema, State, Value};
 

@@ -3,6 +3,7 @@
 use crate::value::Dynamics;
 use crate::{Error, ErrorKind, Result, Value};
 
+/// Writes JSON on one line, or indented as Terraform indents a state file.
 pub(crate) struct Writer {
     out: String,
     dynamics: Dynamics,
@@ -15,13 +16,38 @@ impl Writer {
         Self { out: String::with_capacity(1000), dynamics, depth: None }
     }
 
-    /// Lays a value out as a state file does at `depth`.
-    pub(crate) fn indented(depth: usize) -> Self {
-        Self { depth: Some(depth), ..Self::compact(Dynamics::Wrapped) }
+    pub(crate) fn indented() -> Self {
+        Self { out: String::new(), dynamics: Dynamics::Wrapped, depth: Some(0) }
     }
 
     pub(crate) fn finish(mut self, value: &Value) -> Result<String> {
-        self.value(value).map(|()| self.out)
+        self.value(value)?;
+        Ok(self.out)
+    }
+
+    pub(crate) fn into_text(self) -> String {
+        self.out
+    }
+
+    /// Copies JSON that is already indented for this place.
+    pub(crate) fn verbatim(&mut self, json: &str) {
+        self.out.push_str(json);
+    }
+
+    /// Copies JSON that is indented as if it stood alone. A string in it holds no line break.
+    pub(crate) fn nest(&mut self, json: &str) {
+        for (i, line) in json.lines().enumerate() {
+            if i > 0 {
+                self.new_line();
+            }
+            self.out.push_str(line);
+        }
+    }
+
+    /// Starts a member of an object.
+    pub(crate) fn key(&mut self, key: &str) {
+        self.string(key);
+        self.colon();
     }
 
     #[inline(always)]
@@ -79,19 +105,25 @@ impl Writer {
     #[inline(always)]
     fn entry(&mut self, key: &str, plain: bool, value: &Value) -> Result<()> {
         if plain {
-            self.quote(key)
+            self.quote(key);
+            self.colon();
         } else {
-            self.string(key)
-        }
-        self.out.push(':');
-        if self.depth.is_some() {
-            self.out.push(' ');
+            self.key(key);
         }
         self.value(value)
     }
 
+    #[inline(always)]
+    fn colon(&mut self) {
+        self.out.push(':');
+        if self.depth.is_some() {
+            self.out.push(' ');
+        }
+    }
+
+    /// Writes the items of an array or object, each on a line of its own if indenting.
     #[inline]
-    fn bracket<T>(
+    pub(crate) fn bracket<T>(
         &mut self,
         [open, close]: [char; 2],
         items: impl ExactSizeIterator<Item = T>,
@@ -117,7 +149,8 @@ impl Writer {
     #[inline(always)]
     fn new_line(&mut self) {
         if let Some(depth) = self.depth {
-            new_line(&mut self.out, depth);
+            self.out.push('\n');
+            self.out.extend(std::iter::repeat_n("  ", depth));
         }
     }
 
@@ -140,9 +173,4 @@ impl Writer {
         self.out.push_str(plain);
         self.out.push('"');
     }
-}
-
-pub(crate) fn new_line(out: &mut String, depth: usize) {
-    out.push('\n');
-    (0..depth).for_each(|_| out.push_str("  "));
 }
