@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use crate::Path;
 
-/// Whether a [`Diagnostic`] stops the operation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Whether a [`Diagnostic`] stops the operation. It serializes as `"error"` or `"warning"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The request fails.
     Error,
@@ -13,8 +16,10 @@ pub enum Severity {
     Warning,
 }
 
-/// One finding about a Service or a configuration.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// One finding about an object or a configuration.
+///
+/// It serializes as `{"severity", "path", "cause", "fix"}`, all strings. The root path is `""`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Whether it stops the operation.
@@ -55,7 +60,9 @@ impl fmt::Display for Diagnostic {
 }
 
 /// A value that a conversion, upgrade or pruning did not leave where it was.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// It serializes as `{"path", "moved_to", "reason"}`, with a null `moved_to` if the value is gone.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Change {
     /// Where the value was.

@@ -77,6 +77,10 @@ impl Path {
         self.0.starts_with(&ancestor.0)
     }
 
+    pub(crate) fn steps_mut(&mut self) -> &mut [Step] {
+        &mut self.0
+    }
+
     pub(crate) fn concat(&self, steps: &[Step]) -> Self {
         Self([&self.0, steps].concat())
     }
@@ -100,6 +104,11 @@ impl Path {
 }
 
 impl Step {
+    /// Whether this leads to one place that can be edited or marked.
+    pub(crate) fn is_name_or_index(&self) -> bool {
+        matches!(self, Self::Name(_) | Self::Index(_))
+    }
+
     pub(crate) fn as_name(&self) -> Option<&str> {
         match self {
             Self::Name(name) => Some(name),

@@ -2,12 +2,17 @@
 
 use std::{cmp::Ordering, fmt};
 
+use indexmap::IndexSet;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
 use super::pair_by;
 use crate::schema::Place;
-use crate::value::Unknown;
+use crate::state::Secrets;
+use crate::value::Reported;
 use crate::{Path, Schema, State, Step, Value};
 
-/// The differences between two states. `Display` renders them like a Terraform plan.
+/// The differences between two states. `Display` renders them like a Terraform plan, and
+/// `Serialize` gives a list of each [`Difference`].
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diff {
     pub(super) schema: Schema,
@@ -16,10 +21,22 @@ pub struct Diff {
 
 /// One value that was added, removed, changed or moved. `Display` gives it as one entry.
 ///
-/// A sensitive value is [withheld](crate::value::Unknown::is_withheld) on both sides, even if
+/// A sensitive value is [withheld](Value::is_withheld) on both sides, even if
 /// only one of the states marks it. A mark in one item of a list covers every item, since values
 /// move between them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// # Serialized form
+///
+/// `{"path", "before", "after", "moved_from"}`, with null for a field that is `None`. Each side is
+/// one of these, so that whatever is under `"value"` is real data:
+///
+/// | Side | Meaning |
+/// |---|---|
+/// | `{"value": 80}` | The whole value, which may be null |
+/// | `{"sensitive": true}` | It is withheld |
+/// | `{"unknown": true}` | It is not known until apply |
+/// | `{"partial": …, "sensitive_paths": […], "unknown_paths": […]}` | The value with null at each of those paths, which start at the value |
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Difference {
     /// Where the value is now or, if it was removed, where it was.
@@ -44,28 +61,54 @@ impl Diff {
         &self.differences
     }
 
+    /// Withholds whatever either state holds to be sensitive.
     pub(crate) fn masked(mut self, before: &State, after: &State) -> Self {
+        if self.is_empty() {
+            return self;
+        }
         for state in [before, after].into_iter().filter(|state| state.has_secrets()) {
-            let mask = state.widened_marks([before.value(), after.value()]);
-            self.differences.iter_mut().for_each(|difference| difference.mask(&mask));
-            self.differences.dedup();
+            let secrets = Secrets::in_any_item(state);
+            // Several changes inside one sensitive value now read the same.
+            let distinct: IndexSet<Difference> =
+                self.differences.iter().map(|difference| difference.withheld(&secrets)).collect();
+            self.differences = distinct.into_iter().collect();
         }
         self
     }
 }
 
 impl Difference {
-    fn mask(&mut self, mask: &State) {
-        let path = mask.withhold_path(self.path.clone());
-        if path == self.path {
-            for side in [&mut self.before, &mut self.after] {
-                *side = side.take().map(|value| mask.withhold_value(&path, value));
-            }
-        } else {
+    fn withheld(&self, secrets: &Secrets<'_>) -> Self {
+        let path = secrets.withhold_path(self.path.clone());
+        if path != self.path {
             // All that can be told of the inside of a sensitive value is that it changed.
-            let withheld = Some(Value::Unknown(Unknown::WITHHELD));
-            *self = Self { path, before: withheld.clone(), after: withheld, moved_from: None };
+            let side = Some(Value::WITHHELD);
+            return Self { path, before: side.clone(), after: side, moved_from: None };
         }
+        let withhold = |value| secrets.withhold(&self.path, value).into_owned();
+        Self {
+            path,
+            before: self.before.as_ref().map(withhold),
+            after: self.after.as_ref().map(withhold),
+            moved_from: self.moved_from.clone(),
+        }
+    }
+}
+
+impl Serialize for Diff {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.differences.serialize(serializer)
+    }
+}
+
+impl Serialize for Difference {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Difference", 4)?;
+        fields.serialize_field("path", &self.path)?;
+        fields.serialize_field("before", &self.before.as_ref().map(Reported))?;
+        fields.serialize_field("after", &self.after.as_ref().map(Reported))?;
+        fields.serialize_field("moved_from", &self.moved_from)?;
+        fields.end()
     }
 }
 

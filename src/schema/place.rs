@@ -1,5 +1,7 @@
+//! Walking a schema beside a tree.
+
 use super::{Attribute, Block, Schema};
-use crate::{Step, Type};
+use crate::{Path, Step, Type};
 
 /// A position in a schema, for walking it beside a tree.
 #[derive(Clone, Copy)]
@@ -52,6 +54,10 @@ impl<'a> Place<'a> {
 
     /// Where `step` leads. Dynamic wherever the schema has nothing to say.
     pub(crate) fn child(self, step: &Step) -> Self {
+        // Blocks that hold a dynamic attribute are one dynamic value, whose items are the blocks.
+        if let (Type::Dynamic, Some(block)) = (self.ty, self.block) {
+            return Self { ty: block.ty(), attribute: None, block: self.block };
+        }
         let child = match (step, self.ty) {
             (Step::Name(name), Type::Object(_)) => self.field(name),
             (Step::Index(index) | Step::Member(index), _) => self.item(*index),
@@ -68,7 +74,34 @@ impl<'a> Place<'a> {
         self.attribute.is_some_and(Attribute::holds_one)
     }
 
+    /// Whether the schema forbids showing the value here. Terraform shows no write-only value.
     pub(crate) fn is_sensitive(self) -> bool {
-        self.attribute.is_some_and(|attribute| attribute.sensitive)
+        self.attribute.is_some_and(|attribute| attribute.sensitive || attribute.write_only)
     }
+
+    /// Whether that is so for any attribute inside the value here.
+    pub(crate) fn holds_sensitive(self) -> bool {
+        self.block.is_some_and(|block| block.has_sensitive || has_write_only(block))
+    }
+
+    /// `path` from here, cut off where it goes on into the keys of a sensitive value.
+    pub(super) fn withhold_keys(self, path: Path) -> Path {
+        let mut place = self;
+        let mut in_secret = false;
+        for (depth, step) in path.steps().iter().enumerate() {
+            if in_secret && matches!(place.ty, Type::Map(_) | Type::Dynamic) {
+                return path.steps()[..depth].into();
+            }
+            place = place.child(step);
+            in_secret |= place.is_sensitive();
+        }
+        path
+    }
+}
+
+fn has_write_only(block: &Block) -> bool {
+    block.attributes().iter().any(|attribute| {
+        attribute.write_only
+            || attribute.nested().is_some_and(|nested| has_write_only(&nested.block))
+    })
 }

@@ -1,10 +1,8 @@
-//! Removing from a tree what its schema no longer has.
+//! Attributes that a schema no longer has: declaring them, and reporting that they were pruned.
 
 use std::sync::Arc;
 
-use super::{Block, Definition, Schema};
-use crate::path::path;
-use crate::value::{ObjectType, Pruned, prefix};
+use super::{Block, Definition, Place, Schema};
 use crate::{Change, Path, Step, Type, Value};
 
 /// An attribute that a schema once had. See [`Schema::with_removed`].
@@ -70,9 +68,11 @@ impl Schema {
     /// Removes, at every depth, each attribute that this schema does not have, and reports it.
     /// Nothing else changes: [`State::new`](crate::State::new) converts types and fills gaps.
     pub fn prune(&self, tree: &mut Value) -> Vec<Change> {
-        let mut pruned = Vec::new();
-        prune(tree, self.ty(), &mut pruned);
-        pruned.into_iter().map(|(path, _)| self.pruned(path)).collect()
+        let report = |(path, _)| {
+            let change = self.pruned(path);
+            Change { path: Place::root(self).withhold_keys(change.path), ..change }
+        };
+        self.ty().prune(tree).into_iter().map(report).collect()
     }
 
     /// The report for having pruned `path`.
@@ -107,71 +107,6 @@ impl Schema {
             Some(name)
         })
     }
-}
-
-fn prune(value: &mut Value, ty: &Type, pruned: &mut Pruned) {
-    match (ty, &mut *value) {
-        (Type::Object(ty), Value::Object(object)) => {
-            let has_extras = prune_attributes(object.iter_mut(), ty, pruned);
-            if has_extras {
-                object.restrict_to(ty);
-            }
-        }
-        (Type::Object(ty), Value::Map(map)) => {
-            prune_attributes(map.iter_mut(), ty, pruned);
-            map.retain(|name, _| ty.get(name).is_some());
-        }
-        (Type::Map(item), Value::Object(object)) => {
-            object.iter_mut().for_each(|(key, child)| prune_child(child, Some(item), key, pruned));
-        }
-        (Type::Map(item), Value::Map(map)) => {
-            map.iter_mut().for_each(|(key, child)| prune_child(child, Some(item), key, pruned));
-        }
-        (Type::List(item) | Type::Set(item), Value::Object(_)) => prune(value, item, pruned),
-        (_, Value::List(items) | Value::Tuple(items)) => {
-            items
-                .iter_mut()
-                .enumerate()
-                .for_each(|(i, child)| prune_child(child, ty.item(i), i, pruned));
-        }
-        (_, Value::Set(set)) => {
-            let mut members = std::mem::take(set).into_vec();
-            for (i, member) in members.iter_mut().enumerate() {
-                prune_child(member, ty.item(i), Step::Member(i), pruned);
-            }
-            *set = members.into();
-        }
-        _ => {}
-    }
-}
-
-#[inline]
-fn prune_child(child: &mut Value, ty: Option<&Type>, step: impl Into<Step>, pruned: &mut Pruned) {
-    let Some(ty) = ty.filter(|ty| !ty.is_primitive()) else { return };
-    let first = pruned.len();
-    prune(child, ty, pruned);
-    if pruned.len() > first {
-        prefix(&mut pruned[first..], &step.into());
-    }
-}
-
-/// Takes the values of the attributes that `ty` lacks, and tells whether there are any.
-fn prune_attributes<'v>(
-    attributes: impl Iterator<Item = (&'v str, &'v mut Value)>,
-    ty: &ObjectType,
-    pruned: &mut Pruned,
-) -> bool {
-    let (mut next, mut found) = (0, false);
-    for (name, value) in attributes {
-        if let Some(index) = ty.position_from(next, name.as_bytes()) {
-            prune_child(value, ty.types().get(index), name, pruned);
-            next = index + 1;
-        } else {
-            pruned.push((path![name], value.take()));
-            found = true;
-        }
-    }
-    found
 }
 
 fn block_without(block: &Block, names: &[&str]) -> Block {

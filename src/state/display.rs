@@ -2,16 +2,40 @@
 
 use std::fmt::{self, Write};
 
+use serde::{Serialize, Serializer};
+
 use super::State;
 use crate::Value;
 use crate::schema::{Attribute, Block, Nesting};
 use crate::value::display::{Layout, Printer, Quoted};
 
+impl State {
+    /// A view for snapshots, which withholds sensitive values and never fails to serialize.
+    ///
+    /// Its `Display` is the state's own. Its `Serialize` writes the strings `"(sensitive value)"`
+    /// and `"(known after apply)"` as placeholders, so it is for people, not for reading back.
+    ///
+    /// ```
+    /// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+    /// # use k8s_tfstate::{State, Type, Value};
+    /// # let schema = Schema::new(0, Block::new([Attribute::new("token", Type::String, Usage::Optional)]));
+    /// let mut state = State::new(&schema, Value::object([("token", "hush")]))?;
+    /// state.mark_sensitive("token")?;
+    /// assert_eq!(serde_json::to_string(&state.redacted())?, r#"{"token":"(sensitive value)"}"#);
+    /// assert!(serde_json::to_string(&state).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn redacted(&self) -> impl Serialize + fmt::Display + fmt::Debug {
+        Redacted(self)
+    }
+}
+
 impl fmt::Display for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut printer, value) = (Printer::new(f, Layout::Show), self.redacted());
-        match &*value {
-            Value::Object(_) => printer.block(self.schema.block(), &value),
+        let mut printer = Printer::new(f, Layout::Show);
+        let tree = self.withheld_tree();
+        match &*tree {
+            Value::Object(_) => printer.block(self.schema.block(), &tree),
             other => printer.value(other),
         }
     }
@@ -19,13 +43,30 @@ impl fmt::Display for State {
 
 impl fmt::Debug for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("State").field(&self.redacted()).finish()
+        f.debug_tuple("State").field(&self.withheld_tree()).finish()
     }
 }
 
-impl serde::Serialize for State {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.redacted().serialize(serializer)
+/// Plain data, as for [`Value`]. A sensitive or unknown value is an error: for a snapshot use
+/// [`redacted`](State::redacted), and to store the state use a [codec](crate::codec).
+impl Serialize for State {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.withheld_tree().serialize(serializer)
+    }
+}
+
+#[derive(Debug)]
+struct Redacted<'a>(&'a State);
+
+impl fmt::Display for Redacted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self.0, f)
+    }
+}
+
+impl Serialize for Redacted<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.withheld_tree().redacted().serialize(serializer)
     }
 }
 
@@ -72,8 +113,8 @@ impl<W: Write> Printer<W> {
 /// Block syntax has no way to write an unknown or withheld block.
 fn is_block(attribute: &Attribute, value: &Value) -> bool {
     attribute.is_block()
-        && !value.is_unknown()
-        && !instances(attribute, value).iter().any(|(.., item)| item.is_unknown())
+        && !value.is_placeholder()
+        && !instances(attribute, value).iter().any(|(.., item)| item.is_placeholder())
 }
 
 /// The header, schema and content of each block that `value` holds.

@@ -19,6 +19,16 @@ pub(super) enum Fault {
     Several,
 }
 
+impl Fault {
+    pub(super) fn kind(self) -> ErrorKind {
+        match self {
+            Self::NoSuchAttribute => ErrorKind::NoSuchAttribute,
+            Self::Null | Self::Absent => ErrorKind::Missing,
+            _ => ErrorKind::Type,
+        }
+    }
+}
+
 /// A step that could not be taken from `value`.
 pub(super) struct Failure<'v> {
     pub(super) fault: Fault,

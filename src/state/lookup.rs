@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::State;
 use super::walk::{Rules, Walk};
 use crate::schema::Place;
-use crate::{Path, Result, ToPath, Value};
+use crate::{ErrorKind, Path, Result, ToPath, Value};
 
 impl State {
     /// The value at `path`, sensitive or not.
@@ -16,23 +16,18 @@ impl State {
     /// allocated.
     ///
     /// ```
-    /// use std::collections::BTreeMap;
-    /// use k8s_tfstate::{codec::json, service::Shape};
+    /// use k8s_tfstate::schema::{Attribute, Block, Nesting, Schema, Usage};
+    /// use k8s_tfstate::{Type, Value, codec::json};
     ///
-    /// let state = json::decode(Shape::HashicorpData.schema(), r#"{"spec": [{"port": [
-    ///     {"name": "http", "port": 80}, {"name": "https", "port": 443}
-    /// ]}]}"#)?;
-    /// assert_eq!(state.get("spec.port[1].port")?, state.get("spec.0.port.1.port")?);
+    /// let rule = Block::new([Attribute::new("port", Type::Number, Usage::Required)]);
+    /// let schema = Schema::new(0, Block::new([Attribute::block("rule", Nesting::List, rule)]));
+    /// let state = json::decode(&schema, r#"{"rule": [{"port": 80}, {"port": 443}]}"#)?;
     ///
-    /// // Port numbers by name.
-    /// let ports = state.get_list("spec.port")?;
-    /// let by_name: BTreeMap<_, _> = ports.iter()
-    ///     .filter_map(|port| Some((port.get("name")?.as_str()?, port.get("port")?.as_i64()?)))
-    ///     .collect();
-    /// assert_eq!(by_name, BTreeMap::from([("http", 80), ("https", 443)]));
+    /// assert_eq!(state.get("rule[1].port")?, state.get("rule.1.port")?);
+    /// assert_eq!(*state.get("rule[*].port")?, Value::list([80, 443]));
     ///
-    /// let error = state.get("spec.port.port").unwrap_err();
-    /// assert!(error.message().contains("`spec.port[*].port`"));
+    /// let error = state.get("rule.port").unwrap_err();
+    /// assert!(error.message().contains("`rule[*].port`"));
     /// # Ok::<(), k8s_tfstate::Error>(())
     /// ```
     ///
@@ -56,10 +51,11 @@ impl State {
     /// The strict form of `path`, which Terraform accepts. The value need not exist.
     ///
     /// ```
-    /// # use k8s_tfstate::{State, service::Shape};
-    /// let state = State::null(Shape::Complete.schema());
-    /// let path = state.resolve("metadata.labels.app.kubernetes.io/name")?;
-    /// assert_eq!(path.to_string(), r#"metadata[0].labels["app.kubernetes.io/name"]"#);
+    /// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+    /// # use k8s_tfstate::{State, Type};
+    /// let tags = Attribute::new("tags", Type::map(Type::String), Usage::Optional);
+    /// let state = State::null(&Schema::new(0, Block::new([tags])));
+    /// assert_eq!(state.resolve("tags.example.com/tier")?.to_string(), r#"tags["example.com/tier"]"#);
     /// # Ok::<(), k8s_tfstate::Error>(())
     /// ```
     ///
@@ -112,9 +108,17 @@ impl State {
 
     /// Whether the schema has `path`.
     pub(crate) fn fits(&self, path: &Path) -> bool {
-        Walk { rules: Rules::Schema, trail: None }
-            .walk(&self.value, Place::root(&self.schema), path.steps())
-            .is_ok()
+        self.strict_path(path).is_ok()
+    }
+
+    /// Like [`resolve`](Self::resolve), without the work of explaining a failure.
+    pub(super) fn strict_path(&self, path: &Path) -> Result<Path, ErrorKind> {
+        strict_path(&self.value, Place::root(&self.schema), path)
+    }
+
+    /// The strict form of `path`, which starts at the object at the strict path `block`.
+    pub(super) fn strict_path_from(&self, block: &Path, path: &Path) -> Option<Path> {
+        strict_path(&Value::UNKNOWN, Place::root(&self.schema).at(block.steps()), path).ok()
     }
 
     fn get_as<'a, T>(
@@ -125,7 +129,9 @@ impl State {
     ) -> Result<Option<T>> {
         let value = self.get(path)?;
         match read(&value) {
-            None if !value.is_null() => Err(value.unexpected(expected).at(self.resolve(path)?)),
+            None if !value.is_null() => {
+                Err(self.withhold_error(value.unexpected(expected).at(self.resolve(path)?)))
+            }
             found => Ok(found),
         }
     }
@@ -147,6 +153,15 @@ impl State {
             Ok(value) => Ok((value, trail)),
             Err(failure) => Err(failure.explain(self, path, trail)),
         }
+    }
+}
+
+fn strict_path(value: &Value, place: Place<'_>, path: &Path) -> Result<Path, ErrorKind> {
+    let mut trail = Path::root();
+    let mut walk = Walk { rules: Rules::Schema, trail: Some(&mut trail) };
+    match walk.walk(value, place, path.steps()) {
+        Ok(_) => Ok(trail),
+        Err(failure) => Err(failure.fault.kind()),
     }
 }
 

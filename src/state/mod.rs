@@ -1,16 +1,20 @@
 //! A tree together with its schema and its sensitive paths.
 
+pub(crate) mod blocks;
 mod display;
 mod edit;
 mod hints;
 mod key;
 mod lookup;
-mod sensitive;
+mod marks;
+mod secrets;
 mod walk;
 
+use self::blocks::fill_blocks;
 pub(crate) use self::hints::nearest;
+pub(crate) use self::secrets::Secrets;
 use crate::schema::{Attribute, Block, Usage};
-use crate::value::{Dynamics, Pruned};
+use crate::value::{Dynamics, ObjectType, Pruned};
 use crate::{Change, Path, Result, Schema, Value};
 
 /// The attributes of one resource instance: a tree that is always true to its [`Schema`].
@@ -18,15 +22,16 @@ use crate::{Change, Path, Result, Schema, Value};
 /// The same type holds a configuration or a plan. Its root is null for an object that does not
 /// exist, as before create.
 ///
-/// `Display` reads like `terraform state show`, and `Serialize` gives plain data. Both are
-/// deterministic and, like `Debug`, mask sensitive values, so they suit snapshots. To store a
-/// state, use a [codec](crate::codec). Codecs, lookups and [`value`](Self::value) give the real
-/// values.
+/// `Display` reads like `terraform state show` and, like `Debug`, withholds sensitive values.
+/// `Serialize` gives plain data, and fails if a value is sensitive or unknown; for a snapshot,
+/// use [`redacted`](Self::redacted). To store a state, use a [codec](crate::codec). Codecs,
+/// lookups and [`value`](Self::value) give the real values.
 #[derive(Clone, PartialEq, Eq)]
 pub struct State {
     schema: Schema,
     value: Value,
-    sensitive: Vec<Path>,
+    /// Strict paths, sorted and distinct.
+    marks: Vec<Path>,
 }
 
 /// A [`State`] made from another, and what was dropped or moved on the way.
@@ -44,22 +49,29 @@ impl State {
     /// primitives convert as in Terraform, and an object stands for a list of one.
     ///
     /// ```
-    /// use k8s_tfstate::{State, Value, service::Shape};
+    /// use k8s_tfstate::schema::{Attribute, Block, Nesting, Schema, Usage};
+    /// use k8s_tfstate::{State, Type, Value};
     ///
-    /// let tree = Value::object([("metadata", Value::object([("name", "web")]))]);
-    /// let state = State::new(Shape::Complete.schema(), tree)?;
-    /// assert_eq!(state.get_str("metadata[0].name")?, Some("web"));
-    /// assert_eq!(state.get_str("metadata[0].uid")?, None);
+    /// let rule = Block::new([
+    ///     Attribute::new("port", Type::Number, Usage::Required),
+    ///     Attribute::new("note", Type::String, Usage::Optional),
+    /// ]);
+    /// let schema = Schema::new(0, Block::new([Attribute::block("rule", Nesting::List, rule)]));
+    ///
+    /// let state = State::new(&schema, Value::object([("rule", Value::object([("port", "80")]))]))?;
+    /// assert_eq!(state.get_i64("rule[0].port")?, Some(80));
+    /// assert_eq!(state.get_str("rule[0].note")?, None);
     /// # Ok::<(), k8s_tfstate::Error>(())
     /// ```
     ///
     /// # Errors
     ///
     /// If a value has the wrong type, or an attribute is not in the schema. To drop such
-    /// attributes instead, [prune](Schema::prune) first.
+    /// attributes instead, [prune](Schema::prune) first. A [withheld](Value::is_withheld) value
+    /// is refused too.
     pub fn new(schema: &Schema, mut value: Value) -> Result<Self> {
-        schema.ty().coerce(&mut value, Dynamics::Bare)?;
-        Ok(Self::trusted(schema, value).with_blocks_filled())
+        let conformed = schema.ty().conform(&mut value, Dynamics::Bare);
+        Self::decoded(schema, conformed.map(|()| value))
     }
 
     /// The state of an object that does not exist.
@@ -104,7 +116,17 @@ impl State {
     /// `value` must already be of the schema's type.
     #[inline]
     pub(crate) fn trusted(schema: &Schema, value: Value) -> Self {
-        Self { schema: schema.clone(), value, sensitive: Vec::new() }
+        Self { schema: schema.clone(), value, marks: Vec::new() }
+    }
+
+    /// Finishes the work of a decoder, which read a tree of the schema's type or failed: missing
+    /// blocks become empty, and an error's path is withheld.
+    pub(crate) fn decoded(schema: &Schema, read: Result<Value>) -> Result<Self> {
+        let filled = read.and_then(|mut value| {
+            refuse_extras(fill_blocks(schema.block(), &mut value)?)?;
+            Ok(Self::trusted(schema, value))
+        });
+        filled.map_err(|error| Self::null(schema).withhold_error(error))
     }
 
     /// Like [`new`](Self::new), but takes out the attributes that the schema lacks.
@@ -113,8 +135,11 @@ impl State {
         mut value: Value,
         dynamics: Dynamics,
     ) -> Result<(Self, Pruned)> {
-        let pruned = schema.ty().conform(&mut value, dynamics)?;
-        Ok((Self::trusted(schema, value).with_blocks_filled(), pruned))
+        let withhold = |error| Self::null(schema).withhold_error(error);
+        let mut pruned = schema.ty().prune(&mut value);
+        schema.ty().conform(&mut value, dynamics).map_err(withhold)?;
+        pruned.extend(fill_blocks(schema.block(), &mut value).map_err(withhold)?);
+        Ok((Self::trusted(schema, value), pruned))
     }
 
     /// A state whose schema is whatever `value` shows.
@@ -135,15 +160,18 @@ impl State {
         self.schema.block().for_each_mut(&mut self.value, &mut visit);
     }
 
+    /// Makes missing blocks empty. Prefer [`decoded`](Self::decoded), which also reports a
+    /// malformed list of blocks that hold a dynamic attribute.
     pub(crate) fn with_blocks_filled(mut self) -> Self {
-        self.for_each_mut(fill_block);
+        _ = fill_blocks(self.schema.block(), &mut self.value);
         self
     }
 }
 
-#[inline]
-fn fill_block(attribute: &Attribute, value: &mut Value) {
-    if attribute.is_block() && value.is_null() {
-        *value = attribute.unset();
+/// Fails at the first of `pruned`, for callers that must lose nothing.
+fn refuse_extras(pruned: Pruned) -> Result<()> {
+    match pruned.into_iter().next() {
+        Some((path, _)) => Err(ObjectType::extra_attribute("").at(path)),
+        None => Ok(()),
     }
 }

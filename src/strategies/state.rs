@@ -1,9 +1,12 @@
+//! Strategies for any schema, its states, and paths.
+
+use proptest::bool::weighted;
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::text;
-use crate::schema::{Attribute, Block, Nesting, Syntax, Usage};
+use crate::schema::{Attribute, Block, Nested, Nesting, Syntax, Usage};
 use crate::value::{Dynamic, Number, Refinements};
 use crate::{Path, Schema, State, Step, Type, Value};
 
@@ -29,36 +32,113 @@ pub fn path() -> BoxedStrategy<Path> {
     vec(step, 0..6).prop_map(Path::from_iter).boxed()
 }
 
-/// A schema with plain attributes, nested attributes and blocks of every nesting.
+/// A schema that Terraform can load, with plain attributes, nested attributes and blocks of every
+/// nesting. Sensitive, write-only and dynamic attributes occur at every depth that allows them.
 pub fn schema(domain: Domain) -> BoxedStrategy<Schema> {
-    let usage = || select(&[Usage::Optional, Usage::OptionalComputed, Usage::Computed][..]);
-    let plain = move || {
-        (name(), ty(domain), usage()).prop_map(|(name, ty, usage)| Attribute::new(name, ty, usage))
-    };
-    let block = vec(plain(), 1..4).prop_map(Block::new).prop_recursive(2, 12, 3, move |inner| {
-        let nesting = select(&[Nesting::Single, Nesting::List, Nesting::Set, Nesting::Map][..]);
-        let syntax = select(&[Syntax::Block, Syntax::Attributes][..]);
-        let nested = (name(), nesting, inner, syntax).prop_map(|(name, nesting, block, syntax)| {
-            Attribute::block(name, nesting, block).edit_nested(|nested| nested.syntax = syntax)
-        });
-        vec(prop_oneof![plain(), nested], 1..4).prop_map(Block::new)
-    });
-    block.prop_map(|block| Schema::new(0, block)).boxed()
+    let allowed =
+        Allowed { depth: 3, blocks: true, dynamic: domain != Domain::Flatmap, write_only: true };
+    block(allowed).prop_map(|block| Schema::new(0, block)).boxed()
 }
 
-/// A state of `schema`.
+/// A state of `schema`. It may hold write-only values, as a configuration does.
 pub fn state(schema: &Schema, domain: Domain) -> BoxedStrategy<State> {
     let schema = schema.clone();
-    known(schema.ty(), domain).prop_map(move |value| State::trusted(&schema, value)).boxed()
+    instance(schema.block(), domain)
+        .prop_map(move |value| State::new(&schema, value).expect("it was made for the schema"))
+        .boxed()
+}
+
+/// What Terraform allows at some place in a schema.
+#[derive(Clone, Copy)]
+struct Allowed {
+    depth: usize,
+    blocks: bool,
+    dynamic: bool,
+    write_only: bool,
+}
+
+fn block(allowed: Allowed) -> BoxedStrategy<Block> {
+    let attribute = if allowed.depth == 0 {
+        plain(allowed)
+    } else {
+        prop_oneof![3 => plain(allowed), 2 => nested(allowed)].boxed()
+    };
+    vec(attribute, 1..4).prop_map(Block::new).boxed()
+}
+
+fn plain(allowed: Allowed) -> BoxedStrategy<Attribute> {
+    (name(), ty(allowed.dynamic), usage(), weighted(0.2), weighted(0.2))
+        .prop_map(move |(name, ty, usage, sensitive, write_only)| {
+            let mut attribute = Attribute::new(name, ty, usage);
+            attribute.sensitive = sensitive;
+            attribute.write_only = write_only && allowed.write_only && !usage.is_computed();
+            attribute
+        })
+        .boxed()
+}
+
+fn nested(allowed: Allowed) -> BoxedStrategy<Attribute> {
+    use Nesting::{Group, List, Map, Set, Single};
+
+    let nesting = select(&[Single, Group, List, Set, Map][..]);
+    (name(), nesting, weighted(0.6), usage(), weighted(0.2))
+        .prop_flat_map(move |(name, nesting, wants_block, usage, sensitive)| {
+            let is_block = wants_block && allowed.blocks;
+            // Only a block can be a group, and only an attribute has flags.
+            let nesting = if nesting == Group && !is_block { Single } else { nesting };
+            let usage = if is_block { Usage::Optional } else { usage };
+            // A member of a set is known by its content, which must be stored and of one type.
+            let inside = Allowed {
+                depth: allowed.depth - 1,
+                blocks: is_block,
+                dynamic: allowed.dynamic && nesting != Set,
+                write_only: allowed.write_only && nesting != Set && !usage.is_computed(),
+            };
+            let syntax = if is_block { Syntax::Block } else { Syntax::Attributes };
+            block(inside).prop_map(move |block| {
+                let mut attribute = Attribute::block(name, nesting, block)
+                    .edit_nested(|nested| nested.syntax = syntax);
+                attribute.usage = usage;
+                attribute.sensitive = sensitive && !is_block;
+                attribute
+            })
+        })
+        .boxed()
+}
+
+fn usage() -> impl Strategy<Value = Usage> {
+    use Usage::{Computed, Optional, OptionalComputed, Required};
+
+    select(&[Required, Optional, Optional, OptionalComputed, OptionalComputed, Computed][..])
+}
+
+fn instance(block: &Block, domain: Domain) -> BoxedStrategy<Value> {
+    let attribute = |attribute: &Attribute| match attribute.nested() {
+        Some(nested) => or_unset(objects(nested, domain), domain),
+        None => value(attribute.ty(), domain),
+    };
+    let ty = block.object_type().clone();
+    let values: Vec<_> = block.attributes().iter().map(attribute).collect();
+    values.prop_map(move |values| ty.instantiate(values)).boxed()
+}
+
+fn objects(nested: &Nested, domain: Domain) -> BoxedStrategy<Value> {
+    let object = instance(&nested.block, domain);
+    match nested.nesting {
+        Nesting::Single | Nesting::Group => object,
+        Nesting::List => vec(object, 0..3).prop_map(Value::List).boxed(),
+        Nesting::Set => vec(object, 0..3).prop_map(Value::set).boxed(),
+        Nesting::Map => btree_map(text(), object, 0..3).prop_map(Value::map).boxed(),
+    }
 }
 
 fn name() -> impl Strategy<Value = &'static str> {
     select(&["a", "a_b", "ab", "b", "id", "name", "type", "value"][..])
 }
 
-fn ty(domain: Domain) -> BoxedStrategy<Type> {
+fn ty(dynamic: bool) -> BoxedStrategy<Type> {
     let mut leaves = vec![Type::String, Type::String, Type::Number, Type::Bool];
-    leaves.extend((domain != Domain::Flatmap).then_some(Type::Dynamic));
+    leaves.extend(dynamic.then_some(Type::Dynamic));
     let nested = select(leaves).prop_recursive(2, 6, 3, |inner| {
         prop_oneof![
             inner.clone().prop_map(Type::list),
@@ -72,6 +152,11 @@ fn ty(domain: Domain) -> BoxedStrategy<Type> {
 }
 
 fn value(ty: &Type, domain: Domain) -> BoxedStrategy<Value> {
+    or_unset(known(ty, domain), domain)
+}
+
+/// Mostly `known`, and sometimes null or unknown.
+fn or_unset(known: BoxedStrategy<Value>, domain: Domain) -> BoxedStrategy<Value> {
     let refined = (
         any::<bool>(),
         prop::option::of(text()),
@@ -89,7 +174,7 @@ fn value(ty: &Type, domain: Domain) -> BoxedStrategy<Value> {
         Domain::Flatmap => select(vec![Value::Null, Value::UNKNOWN]).boxed(),
         Domain::Msgpack => prop_oneof![Just(Value::Null), Just(Value::UNKNOWN), refined].boxed(),
     };
-    prop_oneof![7 => known(ty, domain), 1 => unset].boxed()
+    prop_oneof![7 => known, 1 => unset].boxed()
 }
 
 fn known(of: &Type, domain: Domain) -> BoxedStrategy<Value> {
@@ -107,7 +192,7 @@ fn known(of: &Type, domain: Domain) -> BoxedStrategy<Value> {
         Type::Object(object) => {
             each(object.types()).prop_map(move |values| object.instantiate(values)).boxed()
         }
-        Type::Dynamic => ty(Domain::Flatmap)
+        Type::Dynamic => ty(false)
             .prop_flat_map(move |ty| {
                 value(&ty, domain).prop_map(move |value| Dynamic::wrap(ty.clone(), value))
             })

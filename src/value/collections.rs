@@ -1,6 +1,7 @@
 //! Sets and maps. Both stay sorted, so that equality and output never depend on insertion order.
 
-use std::{cmp::Ordering, fmt};
+use std::collections::{VecDeque, vec_deque};
+use std::{cmp::Ordering, fmt, iter, slice, vec};
 
 use super::{Text, Value};
 use crate::{Error, ErrorKind, Result};
@@ -12,6 +13,21 @@ use crate::{Error, ErrorKind, Result};
 pub struct Set(Vec<Value>);
 
 impl Set {
+    /// The number of members.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there are no members.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The members, in order.
+    pub fn iter(&self) -> slice::Iter<'_, Value> {
+        self.0.iter()
+    }
+
     /// The members, in order.
     #[inline]
     pub fn as_slice(&self) -> &[Value] {
@@ -38,9 +54,28 @@ impl FromIterator<Value> for Set {
     }
 }
 
+impl IntoIterator for Set {
+    type Item = Value;
+    type IntoIter = vec::IntoIter<Value>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Set {
+    type Item = &'a Value;
+    type IntoIter = slice::Iter<'a, Value>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
 /// Values by key, sorted bytewise.
+// A deque, so that adding or removing keys in either order moves no other entry.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Map(Vec<(Text, Value)>);
+pub struct Map(VecDeque<(Text, Value)>);
 
 impl Map {
     /// The number of entries.
@@ -73,7 +108,8 @@ impl Map {
 
     /// Removes an entry and returns its value.
     pub fn remove(&mut self, key: &str) -> Option<Value> {
-        self.position(key).ok().map(|i| self.0.remove(i).1)
+        let (_, value) = self.0.remove(self.position(key).ok()?)?;
+        Some(value)
     }
 
     /// Keeps only the entries that `keep` approves.
@@ -105,7 +141,7 @@ impl Map {
                 return Err(Self::repeated_key(&pair[0].0));
             }
         }
-        Ok(Self(entries))
+        Ok(Self(entries.into()))
     }
 
     #[cold]
@@ -116,11 +152,11 @@ impl Map {
     /// `entries` must be sorted and distinct.
     pub(crate) fn from_sorted(entries: Vec<(Text, Value)>) -> Self {
         debug_assert!(entries.is_sorted_by(|left, right| left.0 < right.0));
-        Self(entries)
+        Self(entries.into())
     }
 
     pub(crate) fn into_entries(self) -> Vec<(Text, Value)> {
-        self.0
+        self.0.into()
     }
 
     fn position(&self, key: &str) -> Result<usize, usize> {
@@ -130,7 +166,26 @@ impl Map {
 
 impl FromIterator<(Text, Value)> for Map {
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(entries: I) -> Self {
-        Self(sorted_by_key(entries))
+        Self(sorted_by_key(entries).into())
+    }
+}
+
+impl IntoIterator for Map {
+    type Item = (Text, Value);
+    type IntoIter = vec::IntoIter<(Text, Value)>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.into_entries().into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Map {
+    type Item = (&'a str, &'a Value);
+    type IntoIter =
+        iter::Map<vec_deque::Iter<'a, (Text, Value)>, fn(&'a (Text, Value)) -> Self::Item>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter().map(|(key, value)| (key.as_str(), value))
     }
 }
 

@@ -1,23 +1,29 @@
 //! The attribute tree and its types.
 
-mod coerce;
 mod collections;
+mod conform;
+mod convert;
 pub(crate) mod display;
 mod number;
 mod object;
+mod placeholder;
+mod prune;
 pub(crate) mod serde;
 mod text;
+mod tree;
 mod types;
 mod unknown;
 
-pub(crate) use self::coerce::{Dynamics, Pruned, prefix};
 pub use self::collections::{Map, Set};
+pub(crate) use self::conform::Dynamics;
 pub use self::number::Number;
 pub use self::object::Object;
+pub(crate) use self::placeholder::Reported;
+pub(crate) use self::prune::{Pruned, prefix};
 pub use self::text::Text;
 pub use self::types::{Dynamic, ObjectType, Type};
 pub use self::unknown::{Refinements, Unknown};
-use crate::{Error, ErrorKind, Path, Step};
+use crate::{Error, ErrorKind};
 
 /// A node of Terraform's attribute tree.
 ///
@@ -30,7 +36,7 @@ use crate::{Error, ErrorKind, Path, Step};
 /// assert_eq!(Value::set(["b", "a", "b"]), Value::set(["a", "b"]));
 /// assert_ne!(Value::list(["b", "a"]), Value::list(["a", "b"]));
 ///
-/// let port = Value::object([("port", Value::from(80)), ("node_port", Value::UNKNOWN)]);
+/// let port = Value::object([("port", Value::from(80)), ("address", Value::UNKNOWN)]);
 /// assert_eq!(port.get("port").and_then(Value::as_i64), Some(80));
 /// assert!(!port.is_wholly_known());
 /// ```
@@ -55,7 +61,7 @@ pub enum Value {
     Tuple(Vec<Value>),
     /// A value that carries its type, where the schema leaves the type open.
     Dynamic(Dynamic),
-    /// Not known until apply.
+    /// Not known until apply. In a report it may be [withheld](Self::is_withheld) instead.
     Unknown(Unknown),
     /// Unset.
     #[default]
@@ -65,6 +71,9 @@ pub enum Value {
 impl Value {
     /// An unknown value with no refinements.
     pub const UNKNOWN: Self = Self::Unknown(Unknown::PLAIN);
+
+    /// What stands for a sensitive value in a report.
+    pub(crate) const WITHHELD: Self = Self::Unknown(Unknown::WITHHELD);
 
     /// A list of `items`.
     pub fn list(items: impl IntoIterator<Item: Into<Self>>) -> Self {
@@ -108,10 +117,21 @@ impl Value {
     /// Whether this value itself is unknown.
     #[inline]
     pub fn is_unknown(&self) -> bool {
+        matches!(self.concrete(), Self::Unknown(unknown) if !unknown.is_withheld())
+    }
+
+    /// Whether this stands for a sensitive value that a diff or violation does not show. A
+    /// [`State`](crate::State) never holds one.
+    pub fn is_withheld(&self) -> bool {
+        matches!(self.concrete(), Self::Unknown(unknown) if unknown.is_withheld())
+    }
+
+    /// Whether this is unknown or withheld.
+    pub(crate) fn is_placeholder(&self) -> bool {
         matches!(self.concrete(), Self::Unknown(_))
     }
 
-    /// Whether neither this value nor anything in it is unknown.
+    /// Whether neither this value nor anything in it is unknown or withheld.
     pub fn is_wholly_known(&self) -> bool {
         match self.concrete() {
             Self::Unknown(_) => false,
@@ -147,6 +167,14 @@ impl Value {
     pub fn as_i64(&self) -> Option<i64> {
         match self.concrete() {
             Self::Number(number) => number.as_i64(),
+            _ => None,
+        }
+    }
+
+    /// The nearest `f64`, if this is a number.
+    pub fn as_f64(&self) -> Option<f64> {
+        match self.concrete() {
+            Self::Number(number) => Some(number.to_f64()),
             _ => None,
         }
     }
@@ -204,102 +232,6 @@ impl Value {
         std::mem::take(self)
     }
 
-    /// The items of a list, set or tuple; none for other values.
-    pub(crate) fn items(&self) -> &[Self] {
-        self.as_slice().unwrap_or_default()
-    }
-
-    /// Like [`get`](Self::get), with null for whatever is absent.
-    pub(crate) fn field(&self, name: &str) -> &Self {
-        self.get(name).unwrap_or(&Self::Null)
-    }
-
-    pub(crate) fn is_keyed(&self) -> bool {
-        matches!(self.concrete(), Self::Object(_) | Self::Map(_))
-    }
-
-    /// Every direct child, with the step that leads to it.
-    pub(crate) fn children(&self) -> impl Iterator<Item = (Step, &Self)> {
-        let items = self.items().iter().enumerate().map(|(i, item)| (self.item_step(i), item));
-        items.chain(self.entries().map(|(name, value)| (name.into(), value)))
-    }
-
-    pub(crate) fn item_step(&self, index: usize) -> Step {
-        if matches!(self.concrete(), Self::Set(_)) {
-            Step::Member(index)
-        } else {
-            Step::Index(index)
-        }
-    }
-
-    pub(crate) fn child(&self, step: &Step) -> Option<&Self> {
-        match step {
-            Step::Name(name) => self.get(name),
-            Step::Index(i) | Step::Member(i) => self.items().get(*i),
-            _ => None,
-        }
-    }
-
-    /// The value at exactly these steps.
-    pub(crate) fn at(&self, steps: &[Step]) -> Option<&Self> {
-        steps.iter().try_fold(self, Self::child)
-    }
-
-    /// Like [`at`](Self::at), for editing. Sets and dynamic values cannot be entered.
-    pub(crate) fn at_mut(&mut self, steps: &[Step]) -> Option<&mut Self> {
-        steps.iter().try_fold(self, |value, step| match (step, value) {
-            (Step::Name(name), value) => value.get_mut(name),
-            (Step::Index(i), Self::List(items) | Self::Tuple(items)) => items.get_mut(*i),
-            _ => None,
-        })
-    }
-
-    /// Replaces the value at exactly these steps, if there is one.
-    pub(crate) fn replace_at(&mut self, steps: &[Step], new: Self) {
-        if let Some(value) = self.at_mut(steps) {
-            *value = new;
-        }
-    }
-
-    /// Every value that has no children, with its path, depth first.
-    pub(crate) fn leaves(&self) -> impl Iterator<Item = (Path, &Self)> {
-        let mut stack = vec![(Path::root(), self)];
-        std::iter::from_fn(move || {
-            loop {
-                let (path, value) = stack.pop()?;
-                let first = stack.len();
-                stack.extend(value.children().map(|(step, child)| (path.join(step), child)));
-                if stack.len() == first {
-                    return Some((path, value));
-                }
-                stack[first..].reverse();
-            }
-        })
-    }
-
-    /// Equality as Terraform sees it, after it has put all text in Unicode's composed form.
-    pub(crate) fn equivalent(&self, other: &Self) -> bool {
-        self == other || self.composed() == other.composed()
-    }
-
-    /// A copy with every string and key in Unicode's composed form (NFC).
-    pub(crate) fn composed(&self) -> Self {
-        let entries = || self.entries().map(|(key, value)| (Text::composed(key), value.composed()));
-        let items = || self.items().iter().map(Self::composed);
-        match self {
-            Self::String(text) => Self::String(Text::composed(text)),
-            Self::List(_) => Self::list(items()),
-            Self::Tuple(_) => Self::Tuple(items().collect()),
-            Self::Set(_) => Self::set(items()),
-            Self::Map(_) => Self::map(entries()),
-            Self::Object(object) => Self::Object(object.map_values(Self::composed)),
-            Self::Dynamic(dynamic) => {
-                Dynamic::wrap(dynamic.ty().clone(), dynamic.value().composed())
-            }
-            other => other.clone(),
-        }
-    }
-
     /// What this is, for messages that must not quote it.
     pub(crate) fn describe(&self) -> &'static str {
         match self {
@@ -320,6 +252,10 @@ impl Value {
     #[cold]
     pub fn unexpected(&self, expected: &str) -> Error {
         match self.concrete() {
+            Self::Unknown(unknown) if unknown.is_withheld() => Error::new(
+                ErrorKind::Lost,
+                "the value is a placeholder for a sensitive one; take it from the state, not from a report",
+            ),
             Self::Unknown(_) => {
                 Error::new(ErrorKind::Unknown, "the value is not known until apply")
             }
@@ -331,28 +267,5 @@ impl Value {
                 format!("expected {expected}, found {}", other.describe()),
             ),
         }
-    }
-}
-
-macro_rules! value_from {
-    ($($variant:ident: $($source:ty),+;)+) => {$($(
-        impl From<$source> for Value {
-            #[inline]
-            fn from(source: $source) -> Self {
-                Self::$variant(source.into())
-            }
-        }
-    )+)+};
-}
-
-value_from! {
-    Bool: bool;
-    Number: Number, i32, i64;
-    String: Text, &str, &String, String;
-}
-
-impl<T: Into<Self>> From<Option<T>> for Value {
-    fn from(option: Option<T>) -> Self {
-        option.map_or(Self::Null, Into::into)
     }
 }

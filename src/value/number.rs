@@ -1,3 +1,5 @@
+//! Terraform's numbers, which are exact decimals of any size.
+
 use std::{cmp::Ordering, fmt, str::FromStr};
 
 use crate::{Error, ErrorKind, Result};
@@ -29,12 +31,24 @@ enum Repr {
 }
 
 impl Number {
-    /// The exact value of `float`, or `None` for NaN.
+    /// The shortest decimal that reads back as `float`, or `None` for NaN. Terraform compares
+    /// numbers by that text, so the float `0.1` equals the `0.1` of a configuration.
     pub fn from_f64(float: f64) -> Option<Self> {
         if float.is_infinite() {
             return Some(Self(Repr::Infinite { negative: float < 0.0 }));
         }
-        format!("{float:.1074}").parse().ok()
+        // Terraform compares whole numbers by their exact value instead.
+        let text = if float.fract() == 0.0 { format!("{float:.0}") } else { float.to_string() };
+        text.parse().ok()
+    }
+
+    /// The `f64` that is exactly this number, if there is one. There is for 0.5, but not for 0.1.
+    #[cfg(feature = "msgpack")]
+    pub(crate) fn to_exact_f64(&self) -> Option<f64> {
+        let float = self.to_f64();
+        // No `f64` has more decimals than this.
+        let is_exact = !self.is_finite() || format!("{float:.1074}").parse().as_ref() == Ok(self);
+        is_exact.then_some(float)
     }
 
     /// The number, if it is whole and fits.

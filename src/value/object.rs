@@ -1,4 +1,6 @@
-use std::{fmt, sync::Arc};
+//! Objects, which share their attribute names with their type.
+
+use std::{fmt, iter, slice, sync::Arc, vec};
 
 use super::{Map, ObjectType, Text, Value};
 
@@ -56,14 +58,14 @@ impl Object {
     pub fn insert(&mut self, name: &str, value: Value) {
         match self.get_mut(name) {
             Some(slot) => *slot = value,
-            None => self.reshape(|map| map.insert(name, value)),
+            None => self.edit_as_map(|map| map.insert(name, value)),
         }
     }
 
     /// Removes an attribute and returns its value.
     pub fn remove(&mut self, name: &str) -> Option<Value> {
         self.names.position(name)?;
-        self.reshape(|map| map.remove(name))
+        self.edit_as_map(|map| map.remove(name))
     }
 
     /// The attributes, sorted by name.
@@ -96,32 +98,37 @@ impl Object {
         Self { names: self.names.clone(), values: self.values.iter().map(convert).collect() }
     }
 
+    /// An object with the same names, and one of `values` for each.
+    pub(crate) fn with_values(&self, values: impl Iterator<Item = Value>) -> Self {
+        Self { names: self.names.clone(), values: values.collect() }
+    }
+
     /// Removes the attributes that `ty` lacks.
-    pub(crate) fn restrict_to(&mut self, ty: &ObjectType) {
-        let (mut values, mut names) =
-            (std::mem::take(&mut self.values).into_vec(), self.names.as_slice().iter());
-        let mut wanted = ty.names().iter().peekable();
-        values.retain(|_| {
-            let name = names.next();
-            while wanted.next_if(|wanted| Some(*wanted) < name).is_some() {}
-            wanted.next_if(|wanted| Some(*wanted) == name).is_some()
-        });
-        let kept = || {
-            Names::new(
-                self.names
-                    .as_slice()
-                    .iter()
-                    .filter(|name| ty.get(name).is_some())
-                    .cloned()
-                    .collect(),
-            )
+    pub(super) fn restrict_to(&mut self, ty: &ObjectType) {
+        let mut kept = Vec::with_capacity(ty.names().len());
+        let mut next = 0;
+        for (name, value) in self.iter_mut() {
+            if let Some(index) = ty.position_from(next, name.as_bytes()) {
+                kept.push(value.take());
+                next = index + 1;
+            }
+        }
+        self.names = if kept.len() == ty.names().len() {
+            ty.names.clone()
+        } else {
+            let names = self.names.as_slice().iter().filter(|name| ty.get(name).is_some());
+            Names::new(names.cloned().collect())
         };
-        self.names = if values.len() == ty.names().len() { ty.names.clone() } else { kept() };
-        self.values = values.into();
+        self.values = kept.into();
+    }
+
+    /// The former name of [`edit_as_map`](Self::edit_as_map).
+    pub(crate) fn reshape<T>(&mut self, edit: impl FnOnce(&mut Map) -> T) -> T {
+        self.edit_as_map(edit)
     }
 
     /// Changes which attributes there are.
-    pub(crate) fn reshape<T>(&mut self, edit: impl FnOnce(&mut Map) -> T) -> T {
+    pub(crate) fn edit_as_map<T>(&mut self, edit: impl FnOnce(&mut Map) -> T) -> T {
         let mut map = self.drain_to_map();
         let result = edit(&mut map);
         *self = map.into();
@@ -143,6 +150,28 @@ impl From<Map> for Object {
 impl FromIterator<(Text, Value)> for Object {
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(attributes: I) -> Self {
         Map::from_iter(attributes).into()
+    }
+}
+
+impl IntoIterator for Object {
+    type Item = (Text, Value);
+    type IntoIter = vec::IntoIter<(Text, Value)>;
+
+    fn into_iter(mut self) -> Self::IntoIter {
+        self.drain_to_map().into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Object {
+    type Item = (&'a str, &'a Value);
+    type IntoIter = iter::Zip<
+        iter::Map<slice::Iter<'a, Text>, fn(&'a Text) -> &'a str>,
+        slice::Iter<'a, Value>,
+    >;
+
+    fn into_iter(self) -> Self::IntoIter {
+        let as_str: fn(&'a Text) -> &'a str = Text::as_str;
+        self.names.as_slice().iter().map(as_str).zip(&self.values)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Serde support for values and types.
+//! Serde support for numbers, text and types, and reading any data as a tree.
 
 use std::{cell::RefCell, fmt};
 
@@ -6,25 +6,6 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Map, Number, Text, Type, Value};
-
-/// Plain data for snapshots. Dynamic values lose their type, an unknown becomes the string
-/// `"(known after apply)"`, and a number with too many digits for an `f64` becomes a string of
-/// them. To store a value, use a [codec](crate::codec).
-impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Null => serializer.serialize_unit(),
-            Self::Unknown(unknown) => serializer.serialize_str(unknown.placeholder()),
-            Self::Bool(flag) => serializer.serialize_bool(*flag),
-            Self::Number(number) => number.serialize(serializer),
-            Self::String(text) => serializer.serialize_str(text),
-            Self::List(_) | Self::Set(_) | Self::Tuple(_) => serializer.collect_seq(self.items()),
-            Self::Map(map) => serializer.collect_map(map.iter()),
-            Self::Object(object) => serializer.collect_map(object.iter()),
-            Self::Dynamic(dynamic) => dynamic.value().serialize(serializer),
-        }
-    }
-}
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -123,7 +104,7 @@ impl<'de> Visitor<'de> for Untyped<'_> {
     fn visit_f64<E: de::Error>(self, float: f64) -> Result<Value, E> {
         match self {
             Self::Exact => Err(E::custom("unexpected fraction")),
-            // No field of a manifest takes a fraction, so only being a number matters.
+            // Terraform has no NaN. A fraction stands in, so that it is still refused as a count.
             Self::Lenient(_) => {
                 Ok(Number::from_f64(if float.is_nan() { 0.5 } else { float }).into())
             }

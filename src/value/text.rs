@@ -1,3 +1,5 @@
+//! Strings that stay inline while they are short.
+
 use std::{borrow::Borrow, fmt, ops::Deref};
 
 use compact_str::CompactString;

@@ -1,3 +1,5 @@
+//! Terraform's types, and the values that carry their own.
+
 use std::{fmt, sync::Arc};
 
 use super::{Dynamics, Map, Object, Set, Text, Value, collections::sorted_by_key, object::Names};
@@ -278,7 +280,7 @@ impl Dynamic {
     ///
     /// If the value cannot be converted.
     pub fn typed(ty: Type, mut value: Value) -> Result<Value> {
-        ty.coerce(&mut value, Dynamics::Bare)?;
+        ty.conform(&mut value, Dynamics::Bare)?;
         Ok(Self::wrap(ty, value))
     }
 

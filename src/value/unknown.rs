@@ -1,9 +1,11 @@
+//! Values that are not known until apply.
+
 use super::Number;
 
 /// A value that is not known until apply, and whatever is already known about it.
 ///
-/// Diffs and violations also use an unknown to stand for a sensitive value that they
-/// [withhold](Self::is_withheld).
+/// Diffs and violations also use this type for a sensitive value that they
+/// [withhold](Self::is_withheld). [`Value::is_unknown`](super::Value::is_unknown) is false for that.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Unknown(Repr);
 

@@ -150,7 +150,7 @@ fn flatmap_is_read_by_terraforms_rules_and_strays_are_reported() {
             entries.split(' ').map(|entry| entry.split_once('=').unwrap()).collect();
         let read = Stored::flatmap(0, flat).read(&schema_of(ty)).unwrap();
         assert_eq!(
-            serde_json::to_string(&read.state.get("a").unwrap()).unwrap(),
+            serde_json::to_string(&read.state.get("a").unwrap().redacted()).unwrap(),
             expected,
             "{entries}"
         );

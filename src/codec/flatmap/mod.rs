@@ -1,19 +1,19 @@
-//! The flat form that Terraform 0.11 and earlier stored: `spec.0.port.# = "2"`.
+//! The flat form that Terraform 0.11 and earlier stored: `rule.0.ports.# = "2"`.
 //!
 //! Decoding what was encoded gives the same tree, with two exceptions: an unknown loses its
 //! refinements, and an object attribute with only nulls in it comes back null.
 //!
 //! ```
 //! use k8s_tfstate::codec::flatmap::{self, Flatmap, SetHash};
-//! use k8s_tfstate::service::Shape;
+//! use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+//! use k8s_tfstate::Type;
 //!
-//! let flat = Flatmap::from_iter([
-//!     ("metadata.#", "1"),
-//!     ("metadata.0.labels.%", "1"),
-//!     ("metadata.0.labels.example.com/tier", "web"),
-//! ]);
-//! let state = flatmap::decode(Shape::Hashicorp.schema(), &flat)?;
-//! assert_eq!(state.get_str(r#"metadata[0].labels["example.com/tier"]"#)?, Some("web"));
+//! let tags = Attribute::new("tags", Type::map(Type::String), Usage::Optional);
+//! let schema = Schema::new(0, Block::new([tags]));
+//!
+//! let flat = Flatmap::from_iter([("tags.%", "1"), ("tags.example.com/tier", "web")]);
+//! let state = flatmap::decode(&schema, &flat)?;
+//! assert_eq!(state.get_str(r#"tags["example.com/tier"]"#)?, Some("web"));
 //! assert_eq!(flatmap::encode(&state, SetHash::Default)?, flat);
 //! # Ok::<(), k8s_tfstate::Error>(())
 //! ```
@@ -33,21 +33,19 @@ use crate::{Error, ErrorKind, Result, Schema, State, Type, Value};
 /// Stands for an unknown value or count.
 const UNKNOWN: &str = "74D93920-ED26-11E3-AC10-0800200C9A66";
 
-/// Reads a state.
+/// Reads a state. A missing collection of blocks is empty.
 ///
 /// # Errors
 ///
 /// If a value or count is malformed, counts promise more than 1,024 items that have no entry,
 /// or an entry has no place in the schema. An [`Upgrader`](crate::upgrade::Upgrader) prunes those.
 pub fn decode(schema: &Schema, flatmap: &Flatmap) -> Result<State> {
-    let (value, strays) = read(flatmap, schema.ty())?;
-    match strays.into_iter().next() {
-        Some(stray) => {
-            Err(Error::new(ErrorKind::NoSuchAttribute, "the schema has no place for this entry")
-                .at(stray))
-        }
-        None => Ok(State::trusted(schema, value)),
-    }
+    let value = read(flatmap, schema.ty()).and_then(|(value, strays)| {
+        let Some(stray) = strays.into_iter().next() else { return Ok(value) };
+        let message = "the schema has no place for this entry";
+        Err(Error::new(ErrorKind::NoSuchAttribute, message).at(stray))
+    });
+    State::decoded(schema, value)
 }
 
 /// Text by key, sorted. `Debug` shows no entry, since any may be sensitive.
@@ -78,7 +76,7 @@ impl Flatmap {
 
     /// Reads a JSON object of primitives, already parsed.
     pub(crate) fn from_tree(mut tree: Value) -> Result<Self> {
-        Type::map(Type::String).coerce(&mut tree, Dynamics::Bare)?;
+        Type::map(Type::String).conform(&mut tree, Dynamics::Bare)?;
         Ok(tree.entries().filter_map(|(key, value)| Some((key, value.as_str()?))).collect())
     }
 

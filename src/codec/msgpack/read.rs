@@ -11,7 +11,7 @@ use crate::{Error, ErrorKind, Result, Schema, State, Type, Value};
 /// A header's length is believed only this far before its items have been seen.
 const MAX_RESERVED: usize = 1024;
 
-/// Reads a state.
+/// Reads a state. A null collection of blocks becomes empty.
 ///
 /// # Errors
 ///
@@ -19,11 +19,11 @@ const MAX_RESERVED: usize = 1024;
 /// object does not have exactly the schema's attributes.
 pub fn decode(schema: &Schema, bytes: &[u8]) -> Result<State> {
     let mut reader = Reader { rest: bytes, depth: 0 };
-    let value = reader.value(schema.ty())?;
-    if !reader.rest.is_empty() {
+    let value = reader.value(schema.ty());
+    if value.is_ok() && !reader.rest.is_empty() {
         return Err(malformed("bytes follow the value"));
     }
-    Ok(State::trusted(schema, value))
+    State::decoded(schema, value)
 }
 
 /// The start of a value: all of it, except for an array's or map's items.

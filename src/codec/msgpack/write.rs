@@ -73,13 +73,12 @@ fn write_number(out: &mut ByteBuf, number: &Number) {
         _ = encode::write_sint(out, int);
         return;
     }
-    let float = number.to_f64();
-    if (float.is_infinite() || float.fract() != 0.0)
-        && Number::from_f64(float).as_ref() == Some(number)
-    {
-        _ = encode::write_f64(out, float);
-    } else {
-        write_str(out, &number.to_string());
+    // Terraform writes a float only for a fraction that loses nothing by it.
+    match number.to_exact_f64() {
+        Some(float) if float.is_infinite() || float.fract() != 0.0 => {
+            _ = encode::write_f64(out, float);
+        }
+        _ => write_str(out, &number.to_string()),
     }
 }
 

@@ -5,12 +5,20 @@ mod valid;
 
 use std::fmt;
 
+use indexmap::IndexSet;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
 use super::same_type;
+use crate::state::Secrets;
+use crate::value::Reported;
 use crate::{Path, State, Step, Value};
 
 /// One reason for Terraform to refuse a plan or a result. Sensitive values are
-/// [withheld](crate::value::Unknown::is_withheld).
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// [withheld](Value::is_withheld), as in a [`Difference`](super::Difference).
+///
+/// It serializes as `{"path", "rule", "expected", "found"}`, with each value in the
+/// [form](super::Difference#serialized-form) of a difference's sides.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Violation {
     /// Where.
@@ -21,6 +29,28 @@ pub struct Violation {
     pub expected: Value,
     /// What the provider answered.
     pub found: Value,
+}
+
+impl Violation {
+    fn withheld(&self, secrets: &Secrets<'_>) -> Self {
+        Self {
+            path: secrets.withhold_path(self.path.clone()),
+            rule: self.rule,
+            expected: secrets.withhold(&self.path, &self.expected).into_owned(),
+            found: secrets.withhold(&self.path, &self.found).into_owned(),
+        }
+    }
+}
+
+impl Serialize for Violation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Violation", 4)?;
+        fields.serialize_field("path", &self.path)?;
+        fields.serialize_field("rule", self.rule)?;
+        fields.serialize_field("expected", &Reported(&self.expected))?;
+        fields.serialize_field("found", &Reported(&self.found))?;
+        fields.end()
+    }
 }
 
 impl fmt::Display for Violation {
@@ -95,13 +125,17 @@ impl Checker {
         } else {
             checker.report("the states have different schemas", &Value::Null, &Value::Null);
         }
-        let withhold = |violation: Violation, state: &&State| Violation {
-            expected: state.withhold_value(&violation.path, violation.expected),
-            found: state.withhold_value(&violation.path, violation.found),
-            path: state.withhold_path(violation.path),
-            rule: violation.rule,
-        };
-        checker.found.into_iter().map(|violation| states.iter().fold(violation, withhold)).collect()
+        let mut found = checker.found;
+        for state in states {
+            if !found.is_empty() && state.has_secrets() {
+                let secrets = Secrets::in_any_item(state);
+                // Several violations inside one sensitive value now read the same.
+                let distinct: IndexSet<Violation> =
+                    found.iter().map(|violation| violation.withheld(&secrets)).collect();
+                found = distinct.into_iter().collect();
+            }
+        }
+        found
     }
 
     fn report(&mut self, rule: &'static str, expected: &Value, found: &Value) {

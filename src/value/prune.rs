@@ -1,0 +1,98 @@
+//! Taking out of a tree the attributes that its type lacks.
+
+use super::{ObjectType, Type, Value};
+use crate::path::path;
+use crate::{Path, Step};
+
+/// Attributes that were taken out of a tree, with their paths.
+pub(crate) type Pruned = Vec<(Path, Value)>;
+
+impl Type {
+    /// Takes the attributes that this type lacks out of `value`, at every depth.
+    ///
+    /// The tree need not be [conformed](Self::conform) yet, and nothing else in it changes.
+    pub(crate) fn prune(&self, value: &mut Value) -> Pruned {
+        let mut pruned = Pruned::new();
+        prune(self, value, &mut pruned);
+        pruned
+    }
+}
+
+/// Puts `step` in front of the paths that were pruned below it.
+pub(crate) fn prefix(step: impl Into<Step>, mut pruned: Pruned) -> Pruned {
+    if !pruned.is_empty() {
+        let step = step.into();
+        for (path, _) in &mut pruned {
+            path.prepend(step.clone());
+        }
+    }
+    pruned
+}
+
+fn prune(ty: &Type, value: &mut Value, pruned: &mut Pruned) {
+    match (ty, &mut *value) {
+        // A dynamic value brings its own type, so nothing in it is extra.
+        (Type::Dynamic, _) => {}
+        (_, Value::Dynamic(dynamic)) => {
+            prune(ty, dynamic.value_mut(), pruned);
+            if !pruned.is_empty() {
+                // The type that it was wrapped with may no longer be true.
+                *value = dynamic.value_mut().take();
+            }
+        }
+        (Type::Object(ty), Value::Object(object)) => {
+            if take_extras(ty, object.iter_mut(), pruned) {
+                object.restrict_to(ty);
+            }
+        }
+        (Type::Object(ty), Value::Map(map)) => {
+            if take_extras(ty, map.iter_mut(), pruned) {
+                map.retain(|name, _| ty.get(name).is_some());
+            }
+        }
+        // A bare object stands for a list of that one object.
+        (Type::List(item) | Type::Set(item), Value::Object(_)) => prune(item, value, pruned),
+        (Type::List(item) | Type::Set(item) | Type::Map(item), _) => {
+            if !item.is_primitive() {
+                value.edit_children(|step, child| prune_child(item, step, child, pruned));
+            }
+        }
+        (Type::Tuple(types), Value::List(items) | Value::Tuple(items)) => {
+            for (index, (ty, item)) in types.iter().zip(items).enumerate() {
+                prune_child(ty, index, item, pruned);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn prune_child(ty: &Type, step: impl Into<Step>, child: &mut Value, pruned: &mut Pruned) {
+    if ty.is_primitive() {
+        return;
+    }
+    let below = ty.prune(child);
+    if !below.is_empty() {
+        pruned.extend(prefix(step, below));
+    }
+}
+
+/// Takes the values of the attributes that `ty` lacks, and prunes inside the others. Tells
+/// whether there were any to take, whose names the caller must then remove.
+fn take_extras<'v>(
+    ty: &ObjectType,
+    attributes: impl Iterator<Item = (&'v str, &'v mut Value)>,
+    pruned: &mut Pruned,
+) -> bool {
+    let mut has_extras = false;
+    let mut next = 0;
+    for (name, value) in attributes {
+        if let Some(index) = ty.position_from(next, name.as_bytes()) {
+            prune_child(&ty.types()[index], name, value, pruned);
+            next = index + 1;
+        } else {
+            pruned.push((path![name], value.take()));
+            has_extras = true;
+        }
+    }
+    has_extras
+}
