@@ -155,14 +155,24 @@ impl<'a> Members<'a> {
     }
 }
 
-/// `expected` names the type, since serde's message would quote the value, which may be secret.
+/// `expected` names the type, since serde's message would quote the value, which may be secret. For
+/// the same reason, `T` must not look into an instance's attributes or a value's keys.
 pub(super) fn parse_member<'s, T: Deserialize<'s>>(
     key: &str,
     raw: &'s str,
     expected: &str,
 ) -> Result<T> {
-    serde_json::from_str(raw)
-        .map_err(|_| Error::new(ErrorKind::Type, format!("`{key}` must be {expected}")))
+    serde_json::from_str(raw).map_err(|_| {
+        // Tracking the path costs time, so only a second reading does it.
+        let again =
+            serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(raw));
+        let place = again.err().map(|error| error.path().clone());
+        let message = match place.filter(|place| place.iter().len() > 0) {
+            Some(place) => format!("`{key}` must be {expected}, but is malformed at `{place}`"),
+            None => format!("`{key}` must be {expected}"),
+        };
+        Error::new(ErrorKind::Type, message)
+    })
 }
 
 impl<'de: 'a, 'a> Deserialize<'de> for Members<'a> {
