@@ -74,7 +74,7 @@ impl Serialize for Note {
         match &self.event {
             Event::Changed(change) => {
                 map.serialize_entry("event", "changed")?;
-                map.serialize_entry("change", &change.to_string())?;
+                map.serialize_entry("change", change)?;
             }
             Event::Moved(to) => {
                 map.serialize_entry("event", "moved")?;

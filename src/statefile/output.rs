@@ -82,7 +82,7 @@ impl Output<'_> {
         let mut value = marks::restore_unknowns(self.members.tree("value")?, &unknown);
         let stated: Option<Type> = self.members.get("type", "a type")?;
         let ty = stated.unwrap_or_else(|| Type::of(&value));
-        ty.coerce(&mut value, Dynamics::Bare)?;
+        ty.conform(&mut value, Dynamics::Bare)?;
         let schema = Schema::new(0, Block::new([Attribute::new("value", ty, Usage::Computed)]));
         State::new(&schema, Value::object([("value", value)]))
     }

@@ -149,9 +149,7 @@ impl Instance<'_> {
         };
         // A marked value may have moved to another item of its list.
         Ok(match before {
-            Some(before) if before.value() != state.value() => {
-                state.with_marks(before.sensitive_paths())
-            }
+            Some(before) if before.value() != state.value() => state.with_marks_of(before),
             _ => state,
         })
     }

@@ -72,7 +72,7 @@ pub(super) fn with_marks_widened(state: State, marks: &[Path]) -> State {
 fn unwrap_dynamics(value: &mut Value, text: &str, path: &Path, found: &mut BTreeSet<Path>) {
     if !path.is_root() && is_wrapper(value, text) {
         let mut unwrapped = value.clone();
-        if Type::Dynamic.coerce(&mut unwrapped, Dynamics::Wrapped).is_ok() {
+        if Type::Dynamic.conform(&mut unwrapped, Dynamics::Wrapped).is_ok() {
             *value = unwrapped;
             found.insert(path.clone());
             return;

@@ -80,18 +80,10 @@ impl<'a> Stored<'a> {
 
     /// Like [`read`](Self::read), but returns what was pruned. From a flatmap, that is unknown.
     pub(crate) fn read_values(self, schema: &Schema) -> Result<(State, Pruned)> {
-        let typed = |tree| State::trusted(schema, tree).with_blocks_filled();
         let read = match self.body {
-            Body::Json(text, dynamics) => match json::read_canonical(&text, schema.ty()) {
-                Some(tree) => Ok((typed(tree), Vec::new())),
-                None => {
-                    json::parse(&text).and_then(|tree| State::conformed(schema, tree, dynamics))
-                }
-            },
+            Body::Json(text, dynamics) => read_json(&text, dynamics, schema),
             Body::Tree(tree) => State::conformed(schema, tree, Dynamics::Bare),
-            Body::Flatmap(flat) => flatmap::read(&flat, schema.ty()).map(|(tree, strays)| {
-                (typed(tree), strays.into_iter().map(|stray| (stray, Value::UNKNOWN)).collect())
-            }),
+            Body::Flatmap(flat) => read_flatmap(&flat, schema),
         };
         match read {
             Ok((state, pruned)) => Ok((state.with_marks(&self.sensitive), pruned)),
@@ -100,6 +92,19 @@ impl<'a> Stored<'a> {
             }
         }
     }
+}
+
+fn read_json(text: &str, dynamics: Dynamics, schema: &Schema) -> Result<(State, Pruned)> {
+    match json::read_canonical(text, schema.ty()) {
+        Some(tree) => Ok((State::decoded(schema, Ok(tree))?, Pruned::new())),
+        None => State::conformed(schema, json::parse(text)?, dynamics),
+    }
+}
+
+fn read_flatmap(flat: &Flatmap, schema: &Schema) -> Result<(State, Pruned)> {
+    let (tree, strays) = flatmap::read(flat, schema.ty())?;
+    let pruned = strays.into_iter().map(|stray| (stray, Value::UNKNOWN)).collect();
+    Ok((State::decoded(schema, Ok(tree))?, pruned))
 }
 
 impl From<State> for Stored<'_> {

@@ -1,23 +1,33 @@
 //! Write-only values, which Terraform refuses to find in a state.
 
+use std::collections::HashSet;
+
 use crate::schema::{Block, Nesting};
 use crate::{Change, Converted, Path, State, Value};
 
 /// Nulls and reports the values that were stored before their attribute became write-only.
 pub(super) fn cleared(Converted { mut state, mut changes }: Converted) -> Converted {
     let paths = write_only_paths(&state);
-    if paths.is_empty() {
-        return Converted { state, changes };
+    if !paths.is_empty() {
+        let report = |path: &Path| Change::dropped(path.clone(), "it is write-only");
+        changes.extend(paths.iter().map(report));
+        state.withhold_changes(&mut changes);
+        set_null(state.value_mut(), &Path::root(), &paths.iter().collect());
     }
-    for path in paths {
-        changes.push(Change::dropped(state.withhold_path(path), "it is write-only"));
-    }
-    state.for_each_mut(|attribute, value| {
-        if attribute.write_only {
-            *value = Value::Null;
-        }
-    });
     Converted { state, changes }
+}
+
+fn set_null(value: &mut Value, path: &Path, targets: &HashSet<&Path>) {
+    if targets.contains(path) {
+        *value = Value::Null;
+        return;
+    }
+    // Blocks that hold a dynamic attribute are one dynamic value, whose type a null still fits.
+    let inner = match value {
+        Value::Dynamic(dynamic) => dynamic.value_mut(),
+        plain => plain,
+    };
+    inner.edit_children(|step, child| set_null(child, &path.join(step), targets));
 }
 
 /// The write-only attributes that have a value.

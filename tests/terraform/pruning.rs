@@ -1,11 +1,11 @@
 //! Pruning what a schema lacks, from trees and from files.
 
 use k8s_tfstate::codec::json as cty;
-use k8s_tfstate::schema::{Mode, ProviderSchemas, Removed};
+use k8s_tfstate::schema::{Block, Mode, ProviderSchemas, Removed};
 use k8s_tfstate::statefile::StateFile;
 use k8s_tfstate::strategies::Domain;
 use k8s_tfstate::upgrade::Stored;
-use k8s_tfstate::{ErrorKind, Path, Schema, State, Value};
+use k8s_tfstate::{Change, ErrorKind, Path, Schema, State, Type, Value};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
@@ -100,11 +100,20 @@ fn nodes(value: &Value, path: Path, found: &mut Vec<(Path, Option<Value>)>) {
         .for_each(|(i, item)| nodes(item, path.join(i), found));
 }
 
+/// Terraform stores blocks that hold a dynamic attribute as one dynamic value, with its type.
+fn has_dynamic_blocks(block: &Block) -> bool {
+    block.attributes().iter().any(|attribute| {
+        let is_dynamic = *attribute.ty() == Type::Dynamic;
+        attribute.nested().is_some_and(|nested| is_dynamic || has_dynamic_blocks(&nested.block))
+    })
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
     fn pruning_removes_exactly_what_it_reports_and_is_idempotent([state] in states(Domain::Json), choice: prop::sample::Index) {
+        prop_assume!(!has_dynamic_blocks(state.schema().block()));
         let mut tree = cty::decode_plain(cty::encode(&state)?)?;
         let (mut before, mut after) = (Vec::new(), Vec::new());
         nodes(&tree, Path::root(), &mut before);
@@ -119,7 +128,12 @@ proptest! {
 
         // Reading with the smaller schema prunes the same, and what is left fits it.
         let read = Stored::json(0, cty::encode(&state)?.as_bytes())?.read(&schema)?;
-        prop_assert_eq!(read.changes, pruned);
+        // A report on a state stops at a sensitive value.
+        let covers = |shown: &Change, full: &Change| {
+            shown == full || read.state.is_sensitive(&shown.path) && full.path.starts_with(&shown.path)
+        };
+        prop_assert!(pruned.iter().all(|full| read.changes.iter().any(|shown| covers(shown, full))));
+        prop_assert!(read.changes.iter().all(|shown| pruned.iter().any(|full| covers(shown, full))));
         let decoded = cty::decode(&schema, cty::encode_plain(&tree)?)?;
         prop_assert_eq!(read.state, State::new(&schema, decoded.into_value())?);
     }

@@ -33,15 +33,12 @@ use crate::{Result, Schema, State, Value};
 /// or an attribute that the schema lacks. An [`Upgrader`](crate::upgrade::Upgrader) prunes those.
 pub fn decode(schema: &Schema, json: impl AsRef<[u8]>) -> Result<State> {
     let json = to_text(json.as_ref())?;
-    if let Some(value) = read_canonical(&json, schema.ty()) {
-        return Ok(State::trusted(schema, value).with_blocks_filled());
-    }
-    let read = || {
+    let read_leniently = || {
         let mut value = parse(&json)?;
-        schema.ty().coerce(&mut value, Dynamics::Wrapped)?;
-        Ok(State::trusted(schema, value).with_blocks_filled())
+        schema.ty().conform(&mut value, Dynamics::Wrapped)?;
+        Ok(value)
     };
-    read().map_err(|error| State::null(schema).withhold_error(error))
+    State::decoded(schema, read_canonical(&json, schema.ty()).map_or_else(read_leniently, Ok))
 }
 
 /// Writes a state on one line, with sensitive values in the clear.

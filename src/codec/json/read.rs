@@ -1,7 +1,7 @@
 //! JSON to trees.
 //!
 //! What Terraform writes goes straight into its typed form. Anything unusual is parsed without
-//! types, and `Type::coerce` then converts it or says what is wrong and where.
+//! types, and `Type::conform` then converts it or says what is wrong and where.
 
 use std::{fmt, marker::PhantomData};
 

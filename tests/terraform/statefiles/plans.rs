@@ -112,7 +112,7 @@ proptest! {
         let typed = instance.stored()?.read(after.schema());
         let shown = format!(
             "{plan:?} {change:?} {} {diff} {diff:?} {} {:?} {:?} {typed:?}",
-            json!(change), "", instance.stored(), instance.read_untyped(),
+            json!(change), json!(diff), instance.stored(), instance.read_untyped(),
         );
         prop_assert!(!shown.contains("hush") && !diff.is_empty(), "{}", shown);
     }

@@ -4,6 +4,7 @@ use k8s_tfstate::codec::json as cty;
 use k8s_tfstate::schema::{Attribute, Block, Mode, Storage, Usage};
 use k8s_tfstate::statefile::{Address, Instance, StateFile};
 use k8s_tfstate::strategies::Domain;
+use k8s_tfstate::upgrade::{Stored, Upgrader};
 use k8s_tfstate::{ErrorKind, Path, Result, Schema, State, Type, Value};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
@@ -157,9 +158,8 @@ fn a_state_that_the_provider_could_not_load_is_refused() {
 
 /// A file that holds `state`, as a provider would leave it, with one of its leaves marked.
 fn holding(state: &State, choice: prop::sample::Index) -> (String, Path) {
-    let stored = k8s_tfstate::upgrade::Stored::from(state.clone());
-    let mut state =
-        k8s_tfstate::upgrade::Upgrader::new(state.schema()).upgrade(stored).unwrap().state;
+    let stored = Stored::from(state.clone());
+    let mut state = Upgrader::new(state.schema()).upgrade(stored).unwrap().state;
     let paths: Vec<_> = state.leaves().map(|(path, _)| path).collect();
     let marked = choice.get(&paths).clone();
     state.mark_sensitive(&marked).unwrap();
@@ -192,6 +192,9 @@ proptest! {
         let mut untyped = instance.read_untyped()?;
         let leaves: Vec<_> = untyped.leaves().map(|(path, _)| path).collect();
         let target = target.get(&leaves);
+        // An empty list or map of blocks may be stored as a dynamic value, which would take any edit.
+        let old = untyped.get_strict(target)?;
+        prop_assume!(old.as_slice().is_none() && !matches!(old.concrete(), Value::Object(_)));
         // Text cannot replace a number or a flag, and a null has no known type.
         if untyped.set(target, "edited").and_then(|()| instance.store(&untyped)).is_err() {
             prop_assert!(!file.is_changed());
