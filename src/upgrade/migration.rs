@@ -68,7 +68,7 @@ impl Migration {
         self.check_target(from, to)?;
 
         // The work is done on a copy, so that a failure at one item leaves the others in place.
-        let mut tree = self.state.value().clone();
+        let mut tree = self.copy_attributes([from, to])?;
         let mut moved = Vec::new();
         for Taken { path, items, value } in pattern::take_all(&mut tree, from) {
             let target = pattern::fill(to, &items);
@@ -83,7 +83,11 @@ impl Migration {
         }
 
         if !moved.is_empty() {
-            *self.tree() = tree;
+            tree.edit_children(|name, value| {
+                if let Some(slot) = pattern::make_room(self.tree(), &Path::root().join(name)) {
+                    *slot = value.take();
+                }
+            });
         }
         self.moves.push((from.clone(), to.clone()));
         for (source, target, marks) in moved {
@@ -118,6 +122,18 @@ impl Migration {
         let state = state.with_marks(&self.marks);
         state.withhold_changes(&mut self.changes);
         Ok(Converted { state, changes: self.changes })
+    }
+
+    /// A tree of just the attributes that `paths` lead into.
+    fn copy_attributes(&self, paths: [&Path; 2]) -> Result<Value> {
+        let mut copies = Vec::new();
+        for path in paths {
+            let Some(Step::Name(name)) = path.steps().first() else {
+                return Err(Error::new(ErrorKind::Type, "a move's paths must start with a name"));
+            };
+            copies.push((name.clone(), self.state.value().field(name).clone()));
+        }
+        Ok(Value::map(copies))
     }
 
     /// A misspelt path would match nothing, and the value that it meant would be pruned.

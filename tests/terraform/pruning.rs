@@ -122,6 +122,10 @@ proptest! {
         let pruned = schema.prune(&mut tree);
         nodes(&tree, Path::root(), &mut after);
         before.retain(|(path, _)| !pruned.iter().any(|change| path.starts_with(&change.path)));
+        // A report stops at a sensitive value, so it does not say what went from within one.
+        for nodes in [&mut before, &mut after] {
+            nodes.retain(|(path, _)| !state.is_sensitive(path));
+        }
         prop_assert_eq!(before, after);
         prop_assert!(pruned.iter().all(|change| change.reason == "gone"));
         prop_assert_eq!(schema.prune(&mut tree), []);

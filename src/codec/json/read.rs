@@ -70,16 +70,16 @@ impl<'de> Visitor<'de> for RawEntries {
     }
 }
 
+/// Reads a value of exactly this type, or fails without saying why.
 #[derive(Clone, Copy)]
 struct Typed<'t>(&'t Type);
 
-#[cold]
+/// Nobody sees this error: the text is read again without types, which explains it.
 fn unusual<E: de::Error>() -> E {
     E::custom("")
 }
 
 impl Typed<'_> {
-    #[inline]
     fn expect<E: de::Error>(self, matches: bool, value: impl Into<Value>) -> Result<Value, E> {
         if matches { Ok(value.into()) } else { Err(unusual()) }
     }
@@ -88,7 +88,6 @@ impl Typed<'_> {
 impl<'de> DeserializeSeed<'de> for Typed<'_> {
     type Value = Value;
 
-    #[inline]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         match self.0 {
             Type::Map(_) => deserializer.deserialize_option(self),
@@ -129,7 +128,6 @@ impl<'de> Visitor<'de> for Typed<'_> {
         self.expect(matches!(self.0, Type::Number), Value::Number(int.into()))
     }
 
-    #[inline]
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
         self.expect(matches!(self.0, Type::String), text)
     }
@@ -168,7 +166,6 @@ struct NextName<'t>(&'t ObjectType, usize);
 impl<'de> DeserializeSeed<'de> for NextName<'_> {
     type Value = usize;
 
-    #[inline]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
         deserializer.deserialize_str(self)
     }
@@ -181,7 +178,6 @@ impl Visitor<'_> for NextName<'_> {
         f.write_str("an attribute's name")
     }
 
-    #[inline]
     fn visit_str<E: de::Error>(self, name: &str) -> Result<usize, E> {
         self.0
             .position_from(self.1, name.as_bytes())

@@ -50,18 +50,10 @@ impl Writer {
         self.colon();
     }
 
-    #[inline(always)]
     fn value(&mut self, value: &Value) -> Result<()> {
         match value {
             Value::Null => self.out.push_str("null"),
             Value::String(text) => self.string(text),
-            _ => return self.other(value),
-        }
-        Ok(())
-    }
-
-    fn other(&mut self, value: &Value) -> Result<()> {
-        match value {
             Value::Bool(flag) => self.out.push_str(if *flag { "true" } else { "false" }),
             Value::Number(number) => match number.as_i64() {
                 Some(int) => self.out.push_str(itoa::Buffer::new().format(int)),
@@ -84,14 +76,13 @@ impl Writer {
                     writer.entry(key, true, part)
                 })?;
             }
-            Value::Unknown(_) | Value::Null | Value::String(_) => {
+            Value::Unknown(_) => {
                 return Err(value.unexpected("a known value"));
             }
         }
         Ok(())
     }
 
-    #[inline]
     fn entries<'v>(
         &mut self,
         entries: impl ExactSizeIterator<Item = (&'v str, &'v Value)>,
@@ -102,8 +93,8 @@ impl Writer {
         })
     }
 
-    #[inline(always)]
     fn entry(&mut self, key: &str, plain: bool, value: &Value) -> Result<()> {
+        // A schema's names need no escaping. Not scanning them saves a quarter of the time.
         if plain {
             self.quote(key);
             self.colon();
@@ -113,7 +104,6 @@ impl Writer {
         self.value(value)
     }
 
-    #[inline(always)]
     fn colon(&mut self) {
         self.out.push(':');
         if self.depth.is_some() {
@@ -122,7 +112,6 @@ impl Writer {
     }
 
     /// Writes the items of an array or object, each on a line of its own if indenting.
-    #[inline]
     pub(crate) fn bracket<T>(
         &mut self,
         [open, close]: [char; 2],
@@ -146,7 +135,6 @@ impl Writer {
         Ok(())
     }
 
-    #[inline(always)]
     fn new_line(&mut self) {
         if let Some(depth) = self.depth {
             self.out.push('\n');
@@ -154,20 +142,15 @@ impl Writer {
         }
     }
 
-    #[inline]
     fn string(&mut self, text: &str) {
-        // No early exit, so that the scan is vectorized.
-        if text
-            .bytes()
-            .fold(false, |found, byte| found | (byte < b' ') | (byte == b'"') | (byte == b'\\'))
-        {
+        let needs_escape = |byte: u8| byte < b' ' || byte == b'"' || byte == b'\\';
+        if text.bytes().any(needs_escape) {
             self.out.push_str(&serde_json::Value::from(text).to_string());
         } else {
             self.quote(text);
         }
     }
 
-    #[inline(always)]
     fn quote(&mut self, plain: &str) {
         self.out.push('"');
         self.out.push_str(plain);
