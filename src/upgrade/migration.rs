@@ -205,7 +205,10 @@ impl Migration {
     }
 
     fn mark_over(&self, path: &Path) -> Option<Path> {
-        let steps: &[Step] = path.steps();
+        if self.marks.is_empty() {
+            return None;
+        }
+        let steps = path.steps();
         (0..=steps.len())
             .map(|depth| steps[..depth].into())
             .find(|above| self.marks.contains(above))
