@@ -37,7 +37,6 @@ pub fn from_tree<T: DeserializeOwned>(tree: &Value) -> Result<T> {
 }
 
 /// Like [`from_tree`], with the paths of the fields that the type ignored.
-#[allow(dead_code)]
 pub(crate) fn from_tree_with_ignored<T: DeserializeOwned>(tree: &Value) -> Result<(T, Vec<Path>)> {
     let mut ignored = Vec::new();
     let object =

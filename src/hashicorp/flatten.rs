@@ -1,0 +1,267 @@
+//! From an API tree to the state that the provider's reading stores.
+
+use super::ResourceType;
+use super::exceptions::{Rule, Zero, is_token};
+use super::layout::{Field, Form, Layout, has_rule};
+use super::scalar::Scalar;
+use crate::value::{Set, Text};
+use crate::{Change, Converted, Path, Result, State, Step, Value};
+
+const NO_ATTRIBUTE: &str = "the provider has no attribute for it";
+const NOT_READ: &str = "the provider does not read it";
+const HIDDEN: &str = "the provider hides it";
+
+/// `prior` is the earlier state's tree, or null for an import.
+pub(super) fn root(of: &ResourceType, tree: &Value, prior: &Value) -> Result<Converted> {
+    let layout = of.layout();
+    let mut reading = Reading { changes: Vec::new(), account: "" };
+    let mut state = reading.object(layout, tree, prior)?.unwrap_or_else(|| layout.empty());
+    for field in layout.fields.iter().filter(|field| field.api_name.is_none()) {
+        if let Some(setting) = state.get_mut(field.name) {
+            *setting =
+                if field.name == "id" { id(of, tree) } else { prior.field(field.name).clone() };
+        }
+    }
+    Ok(Converted { state: State::trusted(of.schema(), state), changes: reading.changes })
+}
+
+fn id(of: &ResourceType, tree: &Value) -> Value {
+    let [namespace, name] = ["namespace", "name"].map(|name| tree.field("metadata").field(name));
+    if namespace.is_unknown() || name.is_unknown() {
+        return Value::UNKNOWN;
+    }
+    let Some(name) = name.as_str().filter(|name| !name.is_empty()) else { return Value::Null };
+    if !of.is_namespaced() {
+        return Text::composed(name).into();
+    }
+    let namespace = namespace.as_str().filter(|text| !text.is_empty()).unwrap_or("default");
+    Text::concat(&[namespace, "/", name]).into()
+}
+
+/// One walk over an object. Its methods give `None` where the provider writes nothing.
+struct Reading<'a> {
+    /// Their paths start at the value at hand, and grow as the walk returns.
+    changes: Vec<Change>,
+    /// The service account of the pod at hand.
+    account: &'a str,
+}
+
+impl<'a> Reading<'a> {
+    fn object(&mut self, layout: &Layout, api: &'a Value, prior: &Value) -> Result<Option<Value>> {
+        if !api.is_keyed() && !api.is_null() {
+            return if api.is_unknown() {
+                Ok(Some(Value::UNKNOWN))
+            } else {
+                Err(api.unexpected("an object"))
+            };
+        }
+        if let Some(name) = layout.account_field {
+            self.account = api.field(name).as_str().unwrap_or_default();
+        }
+        self.fields(layout, api, prior, |name| {
+            let is_type_meta =
+                matches!(name, "apiVersion" | "kind") && api.get("metadata").is_some();
+            is_type_meta || layout.inlined().is_some_and(|inner| inner.position(name).is_some())
+        })
+    }
+
+    /// Reads the fields that `layout` has, and reports the others unless they are `held_elsewhere`.
+    fn fields(
+        &mut self,
+        layout: &Layout,
+        api: &'a Value,
+        prior: &Value,
+        held_elsewhere: impl Fn(&str) -> bool,
+    ) -> Result<Option<Value>> {
+        let mut values = layout.unset.clone();
+        let mut written = layout.always_written;
+        for (name, value) in api.entries().filter(|(_, value)| !value.is_null()) {
+            let Some(position) = layout.position(name) else {
+                if !held_elsewhere(name) {
+                    self.report_at(name, NO_ATTRIBUTE);
+                }
+                continue;
+            };
+            let (field, prior) =
+                (&layout.fields[position], prior.field(layout.fields[position].name));
+            if let Some(stored) = self.within(name, |it| it.field(field, value, api, prior))? {
+                values[position] = stored;
+                written = true;
+            }
+        }
+        if let (Some(position), Some(inner)) = (layout.inline, layout.inlined()) {
+            let block = self.fields(inner, api, &Value::Null, everything)?;
+            values[position] = Value::List(vec![block.unwrap_or_else(|| inner.empty())]);
+            written = true;
+        }
+        Ok(written.then(|| layout.block.object_type().instantiate(values)))
+    }
+
+    fn field(
+        &mut self,
+        field: &Field,
+        api: &'a Value,
+        parent: &Value,
+        prior: &Value,
+    ) -> Result<Option<Value>> {
+        if api.is_unknown() {
+            return Ok(Some(Value::UNKNOWN));
+        }
+        if !field.rules.iter().all(|rule| is_read(rule, parent, prior)) {
+            if !api.is_zero() {
+                self.report(NOT_READ);
+            }
+            return Ok(None);
+        }
+        match &field.form {
+            Form::Scalar(scalar) => {
+                if field.zero == Zero::ProbablyUnset && api.is_zero() {
+                    self.report("the provider stores this zero as it stores an unset field");
+                }
+                let stored = self.scalar(*scalar, api)?;
+                Ok((stored.as_str() != Some("")).then_some(stored))
+            }
+            Form::Member(member) => {
+                for (name, _) in api.entries().filter(|(name, _)| name != member) {
+                    self.report_at(name, NO_ATTRIBUTE);
+                }
+                self.within(*member, |it| it.scalar(Scalar::Text, api.field(member))).map(Some)
+            }
+            Form::Entries(scalar) => self.entries(field, *scalar, api, prior),
+            Form::Items(scalar) => self.items(field, api, |it, item, _| it.scalar(*scalar, item)),
+            Form::Objects(layout) => self.items(field, api, |it, item, position| {
+                let prior = prior.items().get(position).unwrap_or(&Value::Null);
+                Ok(it.object(layout, item, prior)?.unwrap_or_else(|| layout.empty()))
+            }),
+            Form::Object(layout) => {
+                let block =
+                    self.object(layout, api, prior.items().first().unwrap_or(&Value::Null))?;
+                let is_blank = block.is_none()
+                    || !api.entries().any(|(name, _)| layout.position(name).is_some());
+                if is_blank && has_rule!(field, Rule::EmptyIsAbsent) {
+                    return Ok(Some(Value::List(Vec::new())));
+                }
+                Ok(Some(Value::List(vec![block.unwrap_or_else(|| layout.empty())])))
+            }
+        }
+    }
+
+    fn scalar(&mut self, scalar: Scalar, api: &Value) -> Result<Value> {
+        let (stored, loss) = scalar.flatten(api)?;
+        if let Some(reason) = loss {
+            self.report(reason);
+        }
+        Ok(stored)
+    }
+
+    fn entries(
+        &mut self,
+        field: &Field,
+        scalar: Scalar,
+        api: &Value,
+        prior: &Value,
+    ) -> Result<Option<Value>> {
+        if !api.is_keyed() {
+            return Err(api.unexpected("a map"));
+        }
+        let mut entries = Vec::new();
+        for (key, value) in api.entries() {
+            if has_hidden_key(field, key) && prior.get(key).is_none() {
+                self.report_at(key, HIDDEN);
+            } else {
+                entries
+                    .push((Text::composed(key), self.within(key, |it| it.scalar(scalar, value))?));
+            }
+        }
+        Ok((!entries.is_empty()).then(|| Value::Map(entries.into_iter().collect())))
+    }
+
+    /// `read` gets each item that is not hidden, with its position in the state.
+    fn items(
+        &mut self,
+        field: &Field,
+        api: &'a Value,
+        read: impl Fn(&mut Self, &'a Value, usize) -> Result<Value>,
+    ) -> Result<Option<Value>> {
+        let items = api.as_slice().ok_or_else(|| api.unexpected("a list"))?;
+        let only_hidden = self.token_position(field, items);
+        let mut stored = Vec::with_capacity(items.len());
+        for (index, item) in items.iter().enumerate() {
+            let is_overwritten = has_rule!(field, Rule::LastItemOnly) && index + 1 < items.len();
+            if only_hidden == Some(index) || is_hidden_item(field, item) {
+                self.report_at(index, HIDDEN);
+            } else if is_overwritten {
+                self.report_at(index, "the provider keeps only the last item");
+            } else {
+                stored.push(self.within(index, |it| read(it, item, stored.len()))?);
+            }
+        }
+        if stored.is_empty() {
+            return Ok(None);
+        }
+        if !field.is_set {
+            return Ok(Some(Value::List(stored)));
+        }
+        let set = Set::from(stored.clone());
+        if set.as_slice() != stored {
+            self.report("the provider stores a set, without the order or the repeats");
+        }
+        Ok(Some(Value::Set(set)))
+    }
+
+    fn token_position(&self, field: &Field, items: &[Value]) -> Option<usize> {
+        if !has_rule!(field, Rule::HiddenToken) {
+            return None;
+        }
+        items.iter().position(|item| is_token(text(item, "name"), self.account))
+    }
+
+    /// Runs `read` on the child at `step`, and puts that step before the paths that it reports.
+    fn within<T>(
+        &mut self,
+        step: impl Into<Step> + Copy,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let first = self.changes.len();
+        let result = read(self).map_err(|error| error.within(step));
+        for change in &mut self.changes[first..] {
+            change.path.prepend(step.into());
+        }
+        result
+    }
+
+    fn report(&mut self, reason: &str) {
+        self.changes.push(Change::dropped(Path::root(), reason));
+    }
+
+    fn report_at(&mut self, step: impl Into<Step>, reason: &str) {
+        self.changes.push(Change::dropped(Path::from_iter([step]), reason));
+    }
+}
+
+fn is_read(rule: &Rule, parent: &Value, prior: &Value) -> bool {
+    match rule {
+        Rule::NeverRead => false,
+        Rule::ReadIfStored => !prior.is_null() && !prior.is_zero(),
+        Rule::ReadIf(condition) | Rule::OnlyIf(condition) => condition.holds(parent),
+        _ => true,
+    }
+}
+
+fn has_hidden_key(field: &Field, key: &str) -> bool {
+    field.rules.iter().any(|rule| matches!(rule, Rule::HiddenKeys(is_hidden) if is_hidden(key)))
+}
+
+fn is_hidden_item(field: &Field, item: &Value) -> bool {
+    field.rules.iter().any(
+        |rule| matches!(rule, Rule::HiddenItems(name, is_hidden) if is_hidden(text(item, name))),
+    )
+}
+
+fn text<'v>(object: &'v Value, name: &str) -> &'v str {
+    object.field(name).as_str().unwrap_or_default()
+}
+
+fn everything(_: &str) -> bool {
+    true
+}
