@@ -1,15 +1,16 @@
 //! The differences between two trees.
 
-use std::{cmp::Ordering, fmt};
+use std::fmt;
 
 use indexmap::IndexSet;
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::ser::{Error as _, Serialize, SerializeStruct, Serializer};
 
-use super::pair_by;
-use crate::schema::Place;
+use super::differ::differences;
+use super::same_type;
+use crate::schema::Provenance;
 use crate::state::Secrets;
 use crate::value::Reported;
-use crate::{Path, Schema, State, Step, Value};
+use crate::{Error, Path, Schema, State, Value};
 
 /// The differences between two states. `Display` renders them like a Terraform plan, and
 /// `Serialize` gives a list of each [`Difference`].
@@ -17,6 +18,7 @@ use crate::{Path, Schema, State, Step, Value};
 pub struct Diff {
     pub(super) schema: Schema,
     pub(crate) differences: Vec<Difference>,
+    error: Option<Error>,
 }
 
 /// One value that was added, removed, changed or moved. `Display` gives it as one entry.
@@ -61,6 +63,15 @@ impl Diff {
         &self.differences
     }
 
+    /// Why the states were not compared: [`WrongSchema`](crate::ErrorKind::WrongSchema), if their
+    /// schemas are of different types.
+    ///
+    /// The diff is then not empty, but has one difference at the root with both sides withheld.
+    /// `Display` gives this error's message, and `Serialize` fails with it.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+
     /// Withholds whatever either state holds to be sensitive.
     pub(crate) fn masked(mut self, before: &State, after: &State) -> Self {
         if self.is_empty() {
@@ -78,12 +89,16 @@ impl Diff {
 }
 
 impl Difference {
+    /// A change at `path` of which nothing is shown.
+    fn opaque(path: Path) -> Self {
+        Self { path, before: Some(Value::WITHHELD), after: Some(Value::WITHHELD), moved_from: None }
+    }
+
     fn withheld(&self, secrets: &Secrets<'_>) -> Self {
         let path = secrets.withhold_path(self.path.clone());
         if path != self.path {
             // All that can be told of the inside of a sensitive value is that it changed.
-            let side = Some(Value::WITHHELD);
-            return Self { path, before: side.clone(), after: side, moved_from: None };
+            return Self::opaque(path);
         }
         let withhold = |value| secrets.withhold(&self.path, value).into_owned();
         Self {
@@ -97,7 +112,10 @@ impl Difference {
 
 impl Serialize for Diff {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.differences.serialize(serializer)
+        match &self.error {
+            Some(error) => Err(S::Error::custom(error)),
+            None => self.differences.serialize(serializer),
+        }
     }
 }
 
@@ -114,23 +132,29 @@ impl Serialize for Difference {
 
 impl fmt::Debug for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.differences.fmt(f)
+        match &self.error {
+            Some(error) => fmt::Debug::fmt(error, f),
+            None => self.differences.fmt(f),
+        }
     }
 }
 
 /// Compares two states. Sets compare by value, and lists by position unless the schema gives
-/// their items an [identity](crate::schema::Nested::identity), as it does for ports.
+/// their items an [identity](crate::schema::Nested::identity).
+///
+/// States of different schemas are not compared: see [`Diff::error`].
 ///
 /// ```
-/// use k8s_tfstate::{State, plan::diff, service::Shape};
+/// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+/// use k8s_tfstate::{State, Type, Value, plan::diff};
 ///
-/// let mut before = State::null(Shape::Complete.schema());
-/// before.set("spec.type", "ClusterIP")?;
+/// # let schema = Schema::new(0, Block::new([Attribute::new("tier", Type::String, Usage::Optional)]));
+/// let before = State::new(&schema, Value::object([("tier", "web")]))?;
 /// let mut after = before.clone();
-/// after.set("spec.type", "NodePort")?;
+/// after.set("tier", "db")?;
 ///
 /// let changes = diff(&before, &after);
-/// assert_eq!(changes.differences()[0].to_string(), r#"~ spec[0].type = "ClusterIP" -> "NodePort""#);
+/// assert_eq!(changes.differences()[0].to_string(), r#"~ tier = "web" -> "db""#);
 /// # Ok::<(), k8s_tfstate::Error>(())
 /// ```
 pub fn diff(before: &State, after: &State) -> Diff {
@@ -139,134 +163,20 @@ pub fn diff(before: &State, after: &State) -> Diff {
 
 /// Must be [masked](Diff::masked) before it leaves the crate.
 pub(crate) fn unmasked_diff(before: &State, after: &State) -> Diff {
-    let mut differ = Differ::default();
-    differ.visit(Some(before.value()), Some(after.value()), Place::root(after.schema()));
-    Diff { schema: after.schema().clone(), differences: differ.found }
+    let schema = after.schema().clone();
+    // A schema that was guessed from one state's values says nothing against another's.
+    let are_untyped = is_guessed(before.schema()) && is_guessed(&schema);
+    let error = if are_untyped { None } else { same_type(before, after).err() };
+    let differences = match error {
+        Some(_) => vec![Difference::opaque(Path::root())],
+        None => differences(&schema, before.value(), after.value()),
+    };
+    Diff { schema, differences, error }
 }
 
-#[derive(Default)]
-struct Differ {
-    /// Where the walk is in each tree. They part when an item has changed its index.
-    paths: [Path; 2],
-    found: Vec<Difference>,
-}
-
-impl Differ {
-    fn enter(
-        &mut self,
-        steps: [Step; 2],
-        before: Option<&Value>,
-        after: Option<&Value>,
-        parent: Place<'_>,
-    ) {
-        if before != after {
-            let place = parent.child(&steps[1]);
-            self.paths.iter_mut().zip(steps).for_each(|(path, step)| path.push(step));
-            self.visit(before, after, place);
-            self.paths.iter_mut().for_each(Path::pop);
-        }
-    }
-
-    fn visit(&mut self, before: Option<&Value>, after: Option<&Value>, place: Place<'_>) {
-        let count = self.found.len();
-        if let (Some(old), Some(new)) = (before, after) {
-            match (old.concrete(), new.concrete()) {
-                (Value::Object(_), Value::Object(_))
-                | (Value::Map(_) | Value::Null, Value::Map(_) | Value::Null) => {
-                    self.entries(old, new, place);
-                }
-                (Value::Set(_) | Value::Null, Value::Set(_) | Value::Null) => {
-                    self.members(old.items(), new.items(), place)
-                }
-                (Value::List(old), Value::List(new)) | (Value::Tuple(old), Value::Tuple(new)) => {
-                    self.items(old, new, place)
-                }
-                _ => {}
-            }
-        }
-        // Nothing inside differs for primitives, for null against empty, or if only types do.
-        if self.found.len() == count && before != after {
-            let path = self.paths[usize::from(after.is_some())].clone();
-            let (before, after) = (before.cloned(), after.cloned());
-            self.found.push(Difference { path, before, after, moved_from: None });
-        }
-    }
-
-    fn entries(&mut self, old: &Value, new: &Value, place: Place<'_>) {
-        for (before, after) in
-            merge(old.entries(), new.entries(), |left, right| left.0.cmp(right.0))
-        {
-            let (before_value, after_value) =
-                (before.map(|entry| entry.1), after.map(|entry| entry.1));
-            if let Some((name, _)) = before.or(after).filter(|_| before_value != after_value) {
-                self.enter([name.into(), name.into()], before_value, after_value, place);
-            }
-        }
-    }
-
-    fn members(&mut self, old: &[Value], new: &[Value], place: Place<'_>) {
-        for (before, after) in
-            merge(old.iter().enumerate(), new.iter().enumerate(), |left, right| left.1.cmp(right.1))
-        {
-            if let Some((i, _)) = before.xor(after) {
-                self.enter(
-                    [Step::Member(i), Step::Member(i)],
-                    before.map(|item| item.1),
-                    after.map(|item| item.1),
-                    place,
-                );
-            }
-        }
-    }
-
-    fn items(&mut self, old: &[Value], new: &[Value], place: Place<'_>) {
-        let identity = place
-            .attribute
-            .and_then(|attribute| attribute.nested())
-            .map_or(&[][..], |nested| nested.identity);
-        let mut pairs: Vec<_> =
-            (0..new.len()).map(|i| (identity.is_empty() && i < old.len()).then_some(i)).collect();
-        for names in identity {
-            pair_by(old, new, &mut pairs, |item| {
-                names.iter().map(|name| item.field(name)).collect::<Vec<_>>()
-            });
-        }
-        let mut kept = vec![false; old.len()];
-        pairs.iter().flatten().for_each(|i| kept[*i] = true);
-        for i in (0..old.len()).filter(|i| !kept[*i]) {
-            self.enter([i.into(), i.into()], Some(&old[i]), None, place);
-        }
-        // Items that only shift, because of another's coming or going, have not moved.
-        let reordered = !pairs.iter().flatten().is_sorted();
-        for (j, (pair, item)) in pairs.into_iter().zip(new).enumerate() {
-            if let Some(i) = pair.filter(|i| reordered && *i != j) {
-                let (path, moved_from) = (self.paths[1].join(j), Some(self.paths[0].join(i)));
-                self.found.push(Difference { path, before: None, after: None, moved_from });
-            }
-            self.enter(
-                [pair.unwrap_or(j).into(), j.into()],
-                pair.map(|i| &old[i]),
-                Some(item),
-                place,
-            );
-        }
-    }
-}
-
-/// Walks two sorted sequences together, pairing their equal items.
-fn merge<T>(
-    left: impl Iterator<Item = T>,
-    right: impl Iterator<Item = T>,
-    compare: impl Fn(&T, &T) -> Ordering,
-) -> impl Iterator<Item = (Option<T>, Option<T>)> {
-    let (mut left, mut right) = (left.peekable(), right.peekable());
-    std::iter::from_fn(move || {
-        let order = match (left.peek(), right.peek()) {
-            (Some(left), Some(right)) => compare(left, right),
-            (Some(_), None) => Ordering::Less,
-            (None, Some(_)) => Ordering::Greater,
-            (None, None) => return None,
-        };
-        Some((left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge())))
-    })
+fn is_guessed(schema: &Schema) -> bool {
+    matches!(
+        schema.provenance(),
+        Some(Provenance::GuessedFromState { .. } | Provenance::GuessedFromShown)
+    )
 }

@@ -1,87 +1,180 @@
 //! Bending a prediction, in place, into a plan that Terraform accepts.
+//!
+//! Terraform lets a plan differ from the configuration in only two ways: a computed attribute that
+//! is not configured may have any value, and a configured one may keep its prior value. So the
+//! three trees are walked together, and [`choose`] picks one of them for each attribute. Nested
+//! objects are those of the configuration, each filled in the same way.
 
-use crate::Value;
+use super::members::pair_members;
 use crate::schema::{Attribute, Block, Nested, Nesting, Syntax, Usage};
+use crate::state::blocks::{is_loose, pack, unpack};
+use crate::value::{Map, Set};
+use crate::{Result, Value};
 
-pub(super) fn object(block: &Block, prior: &Value, config: &Value, planned: &mut Value) {
-    let Value::Object(configured) = config else { return *planned = config.clone() };
+/// Turns `planned`, the prediction for one instance of `block`, into its plan.
+pub(super) fn object(
+    block: &Block,
+    prior: &Value,
+    config: &Value,
+    planned: &mut Value,
+) -> Result<()> {
+    let Value::Object(configured) = config else {
+        // An object that is absent or unknown in the configuration must be so in the plan.
+        *planned = config.clone();
+        return Ok(());
+    };
     if !matches!(planned, Value::Object(_)) {
-        let blank = if planned.is_unknown() { Value::UNKNOWN } else { Value::Null };
-        *planned = Value::Object(configured.map_values(|_| blank.clone()));
+        let missing = missing_part(planned);
+        *planned = Value::Object(configured.map_values(|_| missing.clone()));
     }
-    let Value::Object(planned) = planned else { return };
     let priors = if let Value::Object(prior) = prior { prior.values() } else { &[] };
-    for (i, ((attribute, config), planned)) in
-        block.attributes().iter().zip(configured.values()).zip(planned.values_mut()).enumerate()
-    {
-        value(attribute, priors.get(i).unwrap_or(&Value::Null), config, planned);
+    if let Value::Object(planned) = planned {
+        for (index, planned) in planned.values_mut().iter_mut().enumerate() {
+            let prior = priors.get(index).unwrap_or(&Value::Null);
+            attribute(&block.attributes()[index], prior, &configured.values()[index], planned)?;
+        }
     }
+    Ok(())
 }
 
-#[inline]
-fn value(attribute: &Attribute, prior: &Value, config: &Value, planned: &mut Value) {
-    match attribute.nested() {
-        _ if attribute.write_only => *planned = Value::Null,
-        _ if config.is_null() && !attribute.usage.is_computed() => *planned = Value::Null,
-        _ if config.is_null() => {
-            // A zero that means unset may stay, so that dropping it from the configuration is no change.
-            if planned.is_null()
-                && (attribute.usage == Usage::Computed
-                    || attribute.zero_is_unset && prior.is_zero())
-            {
-                *planned = prior.clone();
-            }
-        }
-        Some(nested) if nested.syntax != Syntax::Type => items(nested, prior, config, planned),
-        _ if planned == config => {}
-        _ if planned == prior && !prior.is_null() && config.is_wholly_known() => {}
-        _ if planned.is_null()
-            && attribute.zero_is_unset
-            && prior.is_zero()
-            && config.is_wholly_known() =>
-        {
-            *planned = prior.clone()
-        }
-        _ => *planned = config.clone(),
-    }
+/// What is predicted for a part that the prediction `whole` does not spell out.
+fn missing_part(whole: &Value) -> Value {
+    if whole.is_unknown() { Value::UNKNOWN } else { Value::Null }
 }
 
-fn items(nested: &Nested, prior: &Value, config: &Value, planned: &mut Value) {
+/// Where an attribute's planned value comes from.
+enum Choice<'a> {
+    Null,
+    Prior,
+    Configured,
+    Predicted,
+    /// The configured objects, each filled by itself.
+    Objects(&'a Nested),
+}
+
+fn attribute(
+    attribute: &Attribute,
+    prior: &Value,
+    config: &Value,
+    planned: &mut Value,
+) -> Result<()> {
+    match choose(attribute, prior, config, planned) {
+        Choice::Null => *planned = Value::Null,
+        Choice::Prior => *planned = prior.clone(),
+        Choice::Configured => *planned = config.clone(),
+        Choice::Predicted => {}
+        Choice::Objects(nested) => {
+            let fill = if is_loose(attribute) { loose_blocks } else { objects };
+            fill(nested, prior, config, planned)?;
+        }
+    }
+    Ok(())
+}
+
+fn choose<'a>(
+    attribute: &'a Attribute,
+    prior: &Value,
+    config: &Value,
+    predicted: &Value,
+) -> Choice<'a> {
+    // Terraform never stores a write-only value, and refuses a plan that holds one.
+    if attribute.write_only {
+        return Choice::Null;
+    }
+    // A zero that means unset may stay when nothing is predicted, so that it is no change.
+    let keeps_zero = attribute.zero_is_unset && predicted.is_null() && prior.is_zero();
+
+    if config.is_null() {
+        if !attribute.usage.is_computed() {
+            return Choice::Null;
+        }
+        // Leaving out what cannot be configured is no request to clear it.
+        let keeps_computed = attribute.usage == Usage::Computed && predicted.is_null();
+        return if keeps_computed || keeps_zero { Choice::Prior } else { Choice::Predicted };
+    }
+
+    // Terraform sees the flags of nested attributes, unless they were declared as a plain type.
+    if let Some(nested) = attribute.nested().filter(|nested| nested.syntax != Syntax::Type) {
+        return Choice::Objects(nested);
+    }
+    if predicted == config {
+        return Choice::Predicted;
+    }
+    // Planning the prior value tells Terraform that the configured one means the same. That
+    // cannot be promised of a value that is not known yet.
+    let means_the_same = keeps_zero || predicted == prior && !prior.is_null();
+    if means_the_same && config.is_wholly_known() { Choice::Prior } else { Choice::Configured }
+}
+
+/// Fills each object of the configuration, from its counterparts in the other two trees.
+fn objects(nested: &Nested, prior: &Value, config: &Value, planned: &mut Value) -> Result<()> {
     let block = &nested.block;
-    let filler = if planned.is_unknown() { Value::UNKNOWN } else { Value::Null };
-    match (nested.nesting, config) {
-        (Nesting::Single | Nesting::Group, _) => object(block, prior, config, planned),
-        (_, Value::List(configured)) => {
-            let mut items =
-                if let Value::List(items) = planned { std::mem::take(items) } else { Vec::new() };
-            items.resize(configured.len(), filler);
-            for (i, (config, planned)) in configured.iter().zip(&mut items).enumerate() {
-                object(block, prior.items().get(i).unwrap_or(&Value::Null), config, planned);
-            }
-            *planned = Value::List(items);
-        }
-        (_, Value::Map(configured)) => {
-            let entry = |(key, config)| {
-                let mut item = planned.get_mut(key).map_or_else(|| filler.clone(), Value::take);
-                object(block, prior.field(key), config, &mut item);
-                (key, item)
-            };
-            *planned = Value::map(configured.iter().map(entry).collect::<Vec<_>>());
-        }
-        // A member has no identity but its content, so it takes the prediction that it agrees with.
-        (_, Value::Set(configured)) => {
-            let mut unused = planned.items().to_vec();
-            let member = |config| {
-                let filled = |mut member: Value| {
-                    object(block, &Value::Null, config, &mut member);
-                    member
-                };
-                let agreeing =
-                    unused.iter().position(|predicted| filled(predicted.clone()) == *predicted);
-                agreeing.map_or_else(|| filled(Value::UNKNOWN), |i| unused.remove(i))
-            };
-            *planned = Value::set(configured.as_slice().iter().map(member));
-        }
-        _ => *planned = config.clone(),
+    if matches!(nested.nesting, Nesting::Single | Nesting::Group) {
+        return object(block, prior, config, planned);
     }
+    *planned = match config {
+        Value::List(configured) => list(block, prior, configured, planned.take())?,
+        Value::Map(configured) => map(block, prior, configured, planned.take())?,
+        Value::Set(configured) => set(block, prior, configured, planned)?,
+        unknown => unknown.clone(),
+    };
+    Ok(())
+}
+
+/// Blocks that hold a dynamic attribute are filled as the list or map that they stand for.
+fn loose_blocks(nested: &Nested, prior: &Value, config: &Value, planned: &mut Value) -> Result<()> {
+    let (prior, _) = unpack(nested, prior.clone())?;
+    let (config, _) = unpack(nested, config.clone())?;
+    let (mut items, _) = unpack(nested, planned.take())?;
+    objects(nested, &prior, &config, &mut items)?;
+    *planned = pack(nested, items);
+    Ok(())
+}
+
+/// Terraform pairs the items of a list by index.
+fn list(block: &Block, prior: &Value, config: &[Value], predicted: Value) -> Result<Value> {
+    let missing = missing_part(&predicted);
+    let mut items = if let Value::List(items) = predicted { items } else { Vec::new() };
+    items.resize(config.len(), missing);
+    for (index, item) in items.iter_mut().enumerate() {
+        object(block, prior.items().get(index).unwrap_or(&Value::Null), &config[index], item)?;
+    }
+    Ok(Value::List(items))
+}
+
+/// Terraform pairs the entries of a map by key.
+fn map(block: &Block, prior: &Value, config: &Map, mut predicted: Value) -> Result<Value> {
+    let missing = missing_part(&predicted);
+    let mut entries = Vec::with_capacity(config.len());
+    for (key, config) in config {
+        let mut entry = predicted.get_mut(key).map_or_else(|| missing.clone(), Value::take);
+        object(block, prior.field(key), config, &mut entry)?;
+        entries.push((key, entry));
+    }
+    Ok(Value::map(entries))
+}
+
+/// A member of a set has no identity but its content. Its counterparts are the members that agree
+/// with it, which means that they differ only in what it leaves to be computed.
+fn set(block: &Block, prior: &Value, config: &Set, predicted: &Value) -> Result<Value> {
+    let agrees = |config: &Value, other: &Value| {
+        let mut filled = other.clone();
+        object(block, &Value::Null, config, &mut filled).is_ok() && filled == *other
+    };
+    let priors = pair_members(config.as_slice(), prior.items(), agrees);
+    let predictions = pair_members(config.as_slice(), predicted.items(), agrees);
+    let nothing_predicted = predicted.items().is_empty() && !predicted.is_unknown();
+
+    let mut members = Vec::with_capacity(config.len());
+    for ((config, prior), prediction) in config.iter().zip(priors).zip(predictions) {
+        let mut member = match prediction {
+            Some(prediction) => prediction.clone(),
+            None if nothing_predicted && prior.is_some() => Value::Null,
+            // The prediction does not foresee this member, so it cannot say what is computed.
+            None => Value::UNKNOWN,
+        };
+        object(block, prior.unwrap_or(&Value::Null), config, &mut member)?;
+        members.push(member);
+    }
+    Ok(Value::Set(members.into()))
 }

@@ -1,11 +1,11 @@
 //! Planning, diffing and Terraform's consistency checks, directed by the schema alone.
-//!
-//! The rules for Services are in [`service::plan`](crate::service::plan).
 
 mod check;
 pub(crate) mod declared;
 mod diff;
+mod differ;
 mod fill;
+mod members;
 mod pair;
 mod render;
 
@@ -39,8 +39,10 @@ impl Plan {
     /// | set | its value, or the prior one if that is what is predicted |
     /// | null, computed | the predicted value; if there is none and it cannot be set, the prior one |
     /// | null, not computed | null |
+    /// | anything, write-only | null |
     ///
-    /// Blocks are exactly those of the configuration. A null `config` plans a destroy.
+    /// Blocks are exactly those of the configuration. A null `config` plans a destroy. The plan
+    /// has the marks of all three states.
     ///
     /// ```
     /// use k8s_tfstate::plan::{Plan, check_plan};
@@ -63,38 +65,44 @@ impl Plan {
     ///
     /// # Errors
     ///
-    /// If the three states are not of one type.
+    /// [`ErrorKind::WrongSchema`] if the three states are not of one type.
     pub fn new(prior: &State, config: &State, predicted: State) -> Result<Self> {
         same_type(config, prior)?;
         same_type(config, &predicted)?;
+        // Only a marked prediction is needed again, so no other is copied.
+        let marked = (!predicted.sensitive_paths().is_empty()).then(|| predicted.clone());
         let mut planned = predicted.into_value();
-        fill::object(config.schema().block(), prior.value(), config.value(), &mut planned);
-        let marks = prior.sensitive_paths().iter().chain(config.sensitive_paths());
-        Ok(Self {
-            state: State::trusted(config.schema(), planned).with_marks(marks),
-            replace: Vec::new(),
-            private: Vec::new(),
-        })
+        fill::object(config.schema().block(), prior.value(), config.value(), &mut planned)?;
+
+        // A planned value may come from any of the three.
+        let mut state = State::trusted(config.schema(), planned);
+        for source in [prior, config].into_iter().chain(&marked) {
+            state = state.with_marks_of(source);
+        }
+        Ok(Self { state, replace: Vec::new(), private: Vec::new() })
     }
 
     /// Forces replacement if the planned value at `path` is not the prior one.
     ///
     /// # Errors
     ///
-    /// If the path is not in the schema.
+    /// If the path is not in the schema, or `prior` is of another schema.
     pub fn replace_if_changed(&mut self, prior: &State, path: impl ToPath) -> Result<()> {
+        same_type(&self.state, prior)?;
         let path = self.state.resolve(path)?;
         let updates = !prior.is_null() && !self.state.is_null();
         if updates && prior.get_strict(&path).ok() != self.state.get_strict(&path).ok() {
-            self.replace.push(path);
+            // Terraform prints these paths, so they must not name a secret key.
+            self.replace.push(prior.withhold_path(self.state.withhold_path(path)));
         }
         Ok(())
     }
 }
 
+/// Refuses states whose trees cannot be compared.
 pub(crate) fn same_type(left: &State, right: &State) -> Result<()> {
     if left.schema().has_type_of(right.schema()) {
         return Ok(());
     }
-    Err(Error::new(ErrorKind::Type, "the states have different schemas"))
+    Err(Error::new(ErrorKind::WrongSchema, Violation::WRONG_SCHEMA))
 }

@@ -14,79 +14,100 @@ impl fmt::Display for Difference {
 }
 
 impl Difference {
+    /// Writes a sign, then `label`, then the values.
     fn write(&self, printer: &mut Printer<impl Write>, label: &str) -> fmt::Result {
         if let Some(from) = &self.moved_from {
             return write!(printer.out, "~ {label}(moved from {from})");
         }
-        let set = |value: &'_ Option<Value>| value.as_ref().is_some_and(|value| !value.is_null());
-        let (sign, shown) = match (&self.before, &self.after) {
-            (before, after) if set(before) && set(after) => ('~', vec![before, after]),
-            (before, after) if set(before) || after.is_none() => ('-', vec![before]),
-            (_, after) => ('+', vec![after]),
-        };
-        write!(printer.out, "{sign} {label}")?;
-        for (i, value) in shown.into_iter().flatten().enumerate() {
-            printer.out.write_str(if i == 0 { "" } else { " -> " })?;
-            printer.value(value)?;
+        let before = self.before.as_ref().unwrap_or(&Value::Null);
+        let after = self.after.as_ref().unwrap_or(&Value::Null);
+        if !before.is_null() && !after.is_null() {
+            write!(printer.out, "~ {label}")?;
+            printer.value(before)?;
+            printer.out.write_str(" -> ")?;
+            return printer.value(after);
         }
-        printer.out.write_str(if sign == '-' && label.ends_with("= ") { " -> null" } else { "" })
+        if before.is_null() && self.after.is_some() {
+            write!(printer.out, "+ {label}")?;
+            return printer.value(after);
+        }
+        write!(printer.out, "- {label}")?;
+        printer.value(before)?;
+        // As in Terraform, an attribute becomes null, but an item or a block just goes.
+        let is_assignment = label.ends_with("= ");
+        printer.out.write_str(if is_assignment { " -> null" } else { "" })
     }
 }
 
 impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        nest(&mut Printer::new(f, Layout::Show), &self.differences, 0, Place::root(&self.schema))
+        if let Some(error) = self.error() {
+            return writeln!(f, "not compared: {error}");
+        }
+        write_level(
+            &mut Printer::new(f, Layout::Show),
+            &self.differences,
+            0,
+            Place::root(&self.schema),
+        )
     }
 }
 
 /// Writes differences whose paths agree in their first `depth` steps, which lead to `place`.
-fn nest(
+///
+/// One whose path ends with the next step gets a line. Those that go on into the same child are
+/// written together, in brackets.
+fn write_level(
     printer: &mut Printer<impl Write>,
     differences: &[Difference],
     depth: usize,
     place: Place<'_>,
 ) -> fmt::Result {
-    let step = |difference: &'_ Difference| difference.path.steps().get(depth).cloned();
-    let is_leaf = |difference: &Difference| difference.path.steps().len() <= depth + 1;
-    for group in differences
-        .chunk_by(|left, right| step(left) == step(right) && !is_leaf(left) && !is_leaf(right))
-    {
-        let step = step(&group[0]);
-        let child = step.as_ref().map_or(place, |step| place.child(step));
-        let is_block =
-            |place: Place<'_>| place.attribute.is_some_and(|attribute| attribute.is_block());
-        // A list of blocks has no line of its own: each item is headed by its name.
-        if is_block(child)
-            && matches!(child.ty, Type::List(_) | Type::Set(_))
-            && !is_leaf(&group[0])
-        {
-            nest(printer, group, depth + 1, child)?;
+    let goes_on = |difference: &Difference| difference.path.steps().len() > depth + 1;
+    let in_same_child = |left: &Difference, right: &Difference| {
+        goes_on(left) && goes_on(right) && left.path.steps()[depth] == right.path.steps()[depth]
+    };
+    for group in differences.chunk_by(in_same_child) {
+        let first = &group[0];
+        let label = label(first.path.steps().get(depth), place);
+        if !goes_on(first) {
+            printer.indent()?;
+            first.write(printer, &label)?;
+            printer.out.write_char('\n')?;
             continue;
         }
-        let label = match (&step, place.attribute) {
-            (Some(Step::Name(name)), _)
-                if is_identifier(name) && !matches!(place.ty, Type::Map(_)) =>
-            {
-                format!("{name} = ")
-            }
-            (Some(Step::Name(key)), _) => format!("{} = ", Quoted::new(key)),
-            (Some(Step::Index(i)), Some(attribute)) if is_block(place) && !place.holds_one() => {
-                format!("{}[{i}] ", attribute.name())
-            }
-            (_, Some(attribute)) if is_block(place) => format!("{} ", attribute.name()),
-            _ => String::new(),
-        };
-        printer.indent()?;
-        if is_leaf(&group[0]) {
-            group[0].write(printer, &label)?;
-        } else {
-            write!(printer.out, "~ {label}")?;
-            let keyed = matches!(group[0].path.steps()[depth + 1], Step::Name(_));
-            printer.bracket(if keyed { ['{', '}'] } else { ['[', ']'] }, |printer| {
-                nest(printer, group, depth + 1, child)
-            })?;
+        let child = place.child(&first.path.steps()[depth]);
+        // A list of blocks has no line of its own: each item is headed by its name.
+        if block_name(child).is_some() && matches!(child.ty, Type::List(_) | Type::Set(_)) {
+            write_level(printer, group, depth + 1, child)?;
+            continue;
         }
+        let has_keys = matches!(first.path.steps()[depth + 1], Step::Name(_));
+        let brackets = if has_keys { ['{', '}'] } else { ['[', ']'] };
+        printer.indent()?;
+        write!(printer.out, "~ {label}")?;
+        printer.bracket(brackets, |printer| write_level(printer, group, depth + 1, child))?;
         printer.out.write_char('\n')?;
     }
     Ok(())
+}
+
+/// What stands before the value that `step` leads to from `parent`.
+fn label(step: Option<&Step>, parent: Place<'_>) -> String {
+    match (step, block_name(parent)) {
+        (Some(Step::Name(name)), _) => {
+            let needs_quotes = matches!(parent.ty, Type::Map(_)) || !is_identifier(name);
+            if needs_quotes { format!("{} = ", Quoted::new(name)) } else { format!("{name} = ") }
+        }
+        (Some(Step::Index(index)), Some(block)) if !parent.holds_one() => {
+            format!("{block}[{index}] ")
+        }
+        (_, Some(block)) => format!("{block} "),
+        (_, None) => String::new(),
+    }
+}
+
+/// The name of the blocks at `place`, if it holds blocks.
+fn block_name(place: Place<'_>) -> Option<&str> {
+    place.attribute.filter(|attribute| attribute.is_block()).map(|attribute| attribute.name())
 }

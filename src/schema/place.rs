@@ -81,7 +81,7 @@ impl<'a> Place<'a> {
 
     /// Whether that is so for any attribute inside the value here.
     pub(crate) fn holds_sensitive(self) -> bool {
-        self.block.is_some_and(|block| block.has_sensitive || has_write_only(block))
+        self.block.is_some_and(|block| block.has_sensitive || block.has_write_only)
     }
 
     /// `path` from here, cut off where it goes on into the keys of a sensitive value.
@@ -97,11 +97,4 @@ impl<'a> Place<'a> {
         }
         path
     }
-}
-
-fn has_write_only(block: &Block) -> bool {
-    block.attributes().iter().any(|attribute| {
-        attribute.write_only
-            || attribute.nested().is_some_and(|nested| has_write_only(&nested.block))
-    })
 }

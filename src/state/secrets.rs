@@ -11,7 +11,8 @@ use indexmap::IndexSet;
 use super::State;
 use super::marks::{markable, pattern, range_within};
 use crate::schema::Place;
-use crate::{Change, Error, Path, Value};
+use crate::value::Text;
+use crate::{Change, Error, Path, Step, Value};
 
 impl State {
     /// Whether the value at the strict `path` is sensitive, or lies in one that is.
@@ -80,6 +81,13 @@ impl<'a> Secrets<'a> {
     /// of a list covers that place in every item.
     pub(crate) fn in_any_item(state: &'a State) -> Self {
         let mut patterns: Vec<Path> = state.marks.iter().map(pattern).collect();
+        // Terraform's checks see keys in Unicode's composed form.
+        let composed = |step: &Step| {
+            step.as_name().map_or(step.clone(), |key| Step::Name(Text::composed(key)))
+        };
+        patterns.extend(
+            state.marks.iter().map(|mark| pattern(mark).steps().iter().map(composed).collect()),
+        );
         patterns.sort();
         Self { state, patterns: Some(patterns) }
     }

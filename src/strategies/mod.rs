@@ -15,7 +15,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 pub use self::service::service;
-pub use self::state::{Domain, path, schema, state};
+pub use self::state::{Domain, config, path, schema, state};
 
 /// Text that is likely to be mistaken for syntax: quotes, templates, dots, digits and Unicode.
 pub fn text() -> BoxedStrategy<String> {

@@ -40,10 +40,22 @@ pub fn schema(domain: Domain) -> BoxedStrategy<Schema> {
     block(allowed).prop_map(|block| Schema::new(0, block)).boxed()
 }
 
-/// A state of `schema`. It may hold write-only values, as a configuration does.
+/// A state of `schema`, as it could be stored: write-only attributes are null.
 pub fn state(schema: &Schema, domain: Domain) -> BoxedStrategy<State> {
+    state_without(schema, domain, |attribute| attribute.write_only)
+}
+
+/// A configuration of `schema`: attributes that only the provider sets are null.
+pub fn config(schema: &Schema, domain: Domain) -> BoxedStrategy<State> {
+    state_without(schema, domain, |attribute| attribute.usage == Usage::Computed)
+}
+
+/// Picks the attributes that are left null.
+type Unset = fn(&Attribute) -> bool;
+
+fn state_without(schema: &Schema, domain: Domain, unset: Unset) -> BoxedStrategy<State> {
     let schema = schema.clone();
-    instance(schema.block(), domain)
+    instance(schema.block(), domain, unset)
         .prop_map(move |value| State::new(&schema, value).expect("it was made for the schema"))
         .boxed()
 }
@@ -112,18 +124,23 @@ fn usage() -> impl Strategy<Value = Usage> {
     select(&[Required, Optional, Optional, OptionalComputed, OptionalComputed, Computed][..])
 }
 
-fn instance(block: &Block, domain: Domain) -> BoxedStrategy<Value> {
-    let attribute = |attribute: &Attribute| match attribute.nested() {
-        Some(nested) => or_unset(objects(nested, domain), domain),
-        None => value(attribute.ty(), domain),
+fn instance(block: &Block, domain: Domain, unset: Unset) -> BoxedStrategy<Value> {
+    let attribute = |attribute: &Attribute| {
+        if unset(attribute) {
+            return Just(Value::Null).boxed();
+        }
+        match attribute.nested() {
+            Some(nested) => or_unset(objects(nested, domain, unset), domain),
+            None => value(attribute.ty(), domain),
+        }
     };
     let ty = block.object_type().clone();
     let values: Vec<_> = block.attributes().iter().map(attribute).collect();
     values.prop_map(move |values| ty.instantiate(values)).boxed()
 }
 
-fn objects(nested: &Nested, domain: Domain) -> BoxedStrategy<Value> {
-    let object = instance(&nested.block, domain);
+fn objects(nested: &Nested, domain: Domain, unset: Unset) -> BoxedStrategy<Value> {
+    let object = instance(&nested.block, domain, unset);
     match nested.nesting {
         Nesting::Single | Nesting::Group => object,
         Nesting::List => vec(object, 0..3).prop_map(Value::List).boxed(),

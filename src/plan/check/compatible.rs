@@ -1,47 +1,53 @@
 //! Whether a later value keeps the promises of a plan.
 
 use super::Checker;
-use crate::value::Refinements;
+use crate::plan::members::Index;
+use crate::value::{Dynamic, Number, Refinements};
 use crate::{Type, Value};
 
+const TYPE_CHANGED: &str = "the type changed";
+
 impl Checker {
+    /// Checks that `actual` is `planned`, with nothing but its unknowns filled in.
     pub(super) fn compatible(&mut self, planned: &Value, actual: &Value) {
-        let rule = match (planned, actual) {
-            _ if planned == actual => return,
-            (Value::Dynamic(old), Value::Dynamic(new)) if !conforms(new.ty(), old.ty()) => {
-                // Look for the difference inside first, so as to name it.
-                let count = self.found.len();
-                self.compatible(old.value(), new.value());
-                if self.found.len() > count {
-                    return;
-                }
-                "the type changed"
-            }
+        if planned == actual {
+            return;
+        }
+        let broken_rule = match (planned, actual) {
+            (Value::Dynamic(old), Value::Dynamic(new)) => self.compatible_dynamic(old, new),
             (Value::Dynamic(_), _) | (_, Value::Dynamic(_)) => {
                 return self.compatible(planned.concrete(), actual.concrete());
             }
-            (Value::Unknown(unknown), _)
-                if unknown.refinements().is_none_or(|known| allows(known, actual)) =>
-            {
-                return;
+            (Value::Unknown(unknown), _) => {
+                let is_allowed = unknown.refinements().is_none_or(|known| allows(known, actual));
+                (!is_allowed).then_some("the value is outside what was promised of it")
             }
-            (Value::Unknown(_), _) => "the value is outside what was promised of it",
-            (_, Value::Unknown(_)) => "a known value became unknown",
-            (Value::Null, _) => "a null value was set",
-            (_, Value::Null) => "a value became null",
-            _ if std::mem::discriminant(planned) != std::mem::discriminant(actual) => {
-                "the type changed"
-            }
-            (Value::Set(old), Value::Set(new)) => match set_rule(old.as_slice(), new.as_slice()) {
-                Some(rule) => rule,
-                None => return,
-            },
-            (Value::List(_) | Value::Tuple(_) | Value::Map(_) | Value::Object(_), _) => {
+            (_, Value::Unknown(_)) => Some("a known value became unknown"),
+            (Value::Null, _) => Some("a null value was set"),
+            (_, Value::Null) => Some("a value became null"),
+            (Value::Set(old), Value::Set(new)) => broken_set_rule(old.as_slice(), new.as_slice()),
+            (Value::List(_), Value::List(_))
+            | (Value::Tuple(_), Value::Tuple(_))
+            | (Value::Map(_), Value::Map(_))
+            | (Value::Object(_), Value::Object(_)) => {
                 return self.compatible_children(planned, actual);
             }
-            _ => "a known value changed",
+            (Value::Bool(_), Value::Bool(_))
+            | (Value::Number(_), Value::Number(_))
+            | (Value::String(_), Value::String(_)) => Some("a known value changed"),
+            _ => Some(TYPE_CHANGED),
         };
-        self.report(rule, planned, actual);
+        if let Some(rule) = broken_rule {
+            self.report(rule, planned, actual);
+        }
+    }
+
+    /// A difference inside has the more exact path, so the type is blamed only if there is none.
+    fn compatible_dynamic(&mut self, planned: &Dynamic, actual: &Dynamic) -> Option<&'static str> {
+        let found_before = self.found.len();
+        self.compatible(planned.value(), actual.value());
+        let is_explained = self.found.len() > found_before;
+        (!is_explained && !conforms(actual.ty(), planned.ty())).then_some(TYPE_CHANGED)
     }
 
     fn compatible_children(&mut self, planned: &Value, actual: &Value) {
@@ -59,36 +65,54 @@ impl Checker {
 }
 
 /// A set may shrink, since unknown members can turn out equal, but each member needs a counterpart.
-fn set_rule(planned: &[Value], actual: &[Value]) -> Option<&'static str> {
-    let fits = |old: &Value, new: &Value| {
-        let mut checker = Checker::default();
-        checker.compatible(old, new);
-        checker.found.is_empty()
-    };
-    let vanished =
-        |old| actual.binary_search(old).is_err() && !actual.iter().any(|new| fits(old, new));
-    let appeared =
-        |new| planned.binary_search(new).is_err() && !planned.iter().any(|old| fits(old, new));
-    if planned.iter().any(vanished) || actual.iter().any(appeared) {
+fn broken_set_rule(planned: &[Value], actual: &[Value]) -> Option<&'static str> {
+    if !all_have_counterparts(planned, actual) {
         return Some("a member of the set has no counterpart");
     }
     (actual.len() > planned.len()).then_some("the set grew")
 }
 
+fn all_have_counterparts(planned: &[Value], actual: &[Value]) -> bool {
+    let index = Index::new(actual);
+    let mut was_planned = vec![false; actual.len()];
+    // Equal members, which a set keeps if they hold unknowns, have the same counterparts.
+    for equals in planned.chunk_by(|left, right| left == right) {
+        let old = &equals[0];
+        let mut has_counterpart = false;
+        for &position in index.candidates(old) {
+            let tells_nothing_new = has_counterpart && was_planned[position];
+            if !tells_nothing_new && is_compatible(old, &actual[position]) {
+                has_counterpart = true;
+                was_planned[position] = true;
+            }
+        }
+        if !has_counterpart {
+            return false;
+        }
+    }
+    !was_planned.contains(&false)
+}
+
+fn is_compatible(planned: &Value, actual: &Value) -> bool {
+    let mut checker = Checker::default();
+    checker.compatible(planned, actual);
+    checker.found.is_empty()
+}
+
+/// Whether `value` is within what was `known` of it.
 fn allows(known: &Refinements, value: &Value) -> bool {
     match value {
         Value::Unknown(_) => true,
         Value::Null => !known.not_null,
         Value::String(text) => known.prefix.as_ref().is_none_or(|prefix| text.starts_with(prefix)),
         Value::Number(number) => {
-            known
-                .min
-                .as_ref()
-                .is_none_or(|(min, inclusive)| number > min || *inclusive && number == min)
+            let is_below =
+                |low: &Number, high: &Number, or_equal| low < high || or_equal && low == high;
+            known.min.as_ref().is_none_or(|(min, inclusive)| is_below(min, number, *inclusive))
                 && known
                     .max
                     .as_ref()
-                    .is_none_or(|(max, inclusive)| number < max || *inclusive && number == max)
+                    .is_none_or(|(max, inclusive)| is_below(number, max, *inclusive))
         }
         collection => {
             let length = collection.children().count() as u64;

@@ -32,6 +32,10 @@ pub struct Violation {
 }
 
 impl Violation {
+    /// The [`rule`](Self::rule) of the one violation that every check gives for states of
+    /// different schemas, which it does not compare.
+    pub const WRONG_SCHEMA: &str = "the states have different schemas";
+
     fn withheld(&self, secrets: &Secrets<'_>) -> Self {
         Self {
             path: secrets.withhold_path(self.path.clone()),
@@ -73,28 +77,29 @@ pub fn check_plan(prior: &State, config: &State, planned: &State) -> Vec<Violati
             config.value(),
             planned.value(),
         );
+        checker.no_write_only(config.schema().block(), planned.value());
     })
 }
 
 /// What would make Terraform say "Provider produced inconsistent result after apply".
 ///
 /// ```
-/// use k8s_tfstate::{State, Value, plan::check_result, service::Shape};
+/// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+/// use k8s_tfstate::{State, Type, Value, plan::check_result};
 ///
-/// let mut planned = State::null(Shape::Complete.schema());
-/// planned.set("metadata.labels", Value::map([("tier", "web")]))?;
-/// let mut result = planned.clone();
-/// result.set("metadata.labels.tier", "db")?;
-///
+/// # let schema = Schema::new(0, Block::new([Attribute::new("tier", Type::String, Usage::Optional)]));
+/// let planned = State::new(&schema, Value::object([("tier", "web")]))?;
+/// let result = State::new(&schema, Value::object([("tier", "db")]))?;
 /// assert_eq!(
 ///     check_result(&planned, &result)[0].to_string(),
-///     r#"metadata[0].labels.tier: a known value changed: expected "web", found "db""#,
+///     r#"tier: a known value changed: expected "web", found "db""#,
 /// );
 /// # Ok::<(), k8s_tfstate::Error>(())
 /// ```
 pub fn check_result(planned: &State, result: &State) -> Vec<Violation> {
     Checker::run(&[planned, result], |checker| {
         checker.compatible(&planned.value().composed(), &result.value().composed());
+        checker.no_write_only(result.schema().block(), result.value());
         for path in result.unknown_paths() {
             let expected = planned.value().at(path.steps()).unwrap_or(&Value::UNKNOWN);
             checker.path = path;
@@ -107,23 +112,27 @@ pub fn check_result(planned: &State, result: &State) -> Vec<Violation> {
 /// again during apply. Unlike a result, `last` may still hold unknowns.
 pub fn check_final_plan(first: &State, last: &State) -> Vec<Violation> {
     Checker::run(&[first, last], |checker| {
-        checker.compatible(&first.value().composed(), &last.value().composed())
+        checker.compatible(&first.value().composed(), &last.value().composed());
+        checker.no_write_only(last.schema().block(), last.value());
     })
 }
 
+/// Collects violations while it walks down the trees.
 #[derive(Default)]
 struct Checker {
+    /// Where the walk is.
     path: Path,
     found: Vec<Violation>,
 }
 
 impl Checker {
+    /// Runs `check`, and withholds from its findings whatever any of `states` holds sensitive.
     fn run(states: &[&State], check: impl FnOnce(&mut Self)) -> Vec<Violation> {
         let mut checker = Self::default();
         if states.iter().all(|state| same_type(states[0], state).is_ok()) {
             check(&mut checker);
         } else {
-            checker.report("the states have different schemas", &Value::Null, &Value::Null);
+            checker.report(Violation::WRONG_SCHEMA, &Value::Null, &Value::Null);
         }
         let mut found = checker.found;
         for state in states {

@@ -1,10 +1,16 @@
 //! Whether a plan is valid for its configuration.
 
+use std::ops::RangeInclusive;
+
 use super::Checker;
 use crate::Value;
 use crate::schema::{Attribute, Block, Nested, Nesting, Syntax, Usage};
 
+const COUNT_DIFFERS: &str = "the number of blocks differs from the configuration";
+const UNKNOWN_BLOCK: &str = "a block must not be unknown";
+
 impl Checker {
+    /// Checks the plan for one instance of `block`.
     pub(super) fn planned_object(
         &mut self,
         block: &Block,
@@ -12,26 +18,25 @@ impl Checker {
         config: &Value,
         planned: &Value,
     ) {
-        match (config, planned) {
-            (Value::Null, Value::Null) | (Value::Unknown(_), Value::Unknown(_)) => {}
-            (Value::Null, _) => {
-                self.report("the plan has an object that the configuration lacks", config, planned)
+        let rule = match (config.concrete(), planned.concrete()) {
+            (Value::Null, Value::Null) | (Value::Unknown(_), Value::Unknown(_)) => return,
+            (Value::Null, _) => "the plan has an object that the configuration lacks",
+            (_, Value::Null) => "the plan lacks an object that the configuration has",
+            (Value::Unknown(_), _) => "an unknown block must stay unknown",
+            (_, Value::Unknown(_)) => UNKNOWN_BLOCK,
+            _ => {
+                for attribute in block.attributes() {
+                    let name = attribute.name();
+                    let [prior, config, planned] =
+                        [prior, config, planned].map(|object| object.field(name));
+                    self.within(name, |checker| {
+                        checker.planned_attribute(attribute, prior, config, planned)
+                    });
+                }
+                return;
             }
-            (_, Value::Null) => {
-                self.report("the plan lacks an object that the configuration has", config, planned)
-            }
-            (Value::Unknown(_), _) => {
-                self.report("an unknown block must stay unknown", config, planned)
-            }
-            (_, Value::Unknown(_)) => self.report("a block must not be unknown", config, planned),
-            _ => block.attributes().iter().for_each(|attribute| {
-                let [prior, config, planned] =
-                    [prior, config, planned].map(|object| object.field(attribute.name()));
-                self.within(attribute.name(), |checker| {
-                    checker.planned_attribute(attribute, prior, config, planned)
-                });
-            }),
-        }
+        };
+        self.report(rule, config, planned);
     }
 
     fn planned_attribute(
@@ -41,68 +46,115 @@ impl Checker {
         config: &Value,
         planned: &Value,
     ) {
-        let rule = match attribute.nested() {
-            _ if attribute.write_only && planned.is_null() => return,
-            _ if attribute.write_only => "a write-only attribute must be null",
-            _ if planned == config => return,
-            Some(nested) if nested.syntax == Syntax::Block => {
-                return self.planned_items(nested, prior, config, planned);
+        // Write-only attributes have a check of their own.
+        if attribute.write_only || planned == config {
+            return;
+        }
+        let nested = attribute.nested();
+        if let Some(blocks) = nested.filter(|nested| nested.syntax == Syntax::Block) {
+            return self.planned_objects(blocks, prior, config, planned);
+        }
+
+        let provider_decides =
+            attribute.usage == Usage::Computed || attribute.usage.is_computed() && config.is_null();
+        if provider_decides || planned.equivalent(config) {
+            return;
+        }
+        if config.is_null() {
+            let rule = "a value is planned for an attribute that is neither set nor computed";
+            return self.report(rule, config, planned);
+        }
+        // Planning the prior value says that the configured one means the same.
+        if !prior.is_null() && planned.equivalent(prior) {
+            return;
+        }
+        match nested.filter(|nested| nested.syntax == Syntax::Attributes) {
+            Some(nested) => self.planned_objects(nested, prior, config, planned),
+            None => {
+                let rule = "the planned value is neither the configured nor the prior one";
+                self.report(rule, config, planned);
             }
-            _ if planned.equivalent(config)
-                || !prior.is_null() && !config.is_null() && planned.equivalent(prior) =>
-            {
-                return;
-            }
-            _ if attribute.usage == Usage::Computed
-                || attribute.usage.is_computed() && config.is_null() =>
-            {
-                return;
-            }
-            _ if config.is_null() => {
-                "a value is planned for an attribute that is neither set nor computed"
-            }
-            Some(nested) if nested.syntax == Syntax::Attributes => {
-                return self.planned_items(nested, prior, config, planned);
-            }
-            _ => "the planned value is neither the configured nor the prior one",
-        };
-        self.report(rule, config, planned);
+        }
     }
 
-    fn planned_items(&mut self, nested: &Nested, prior: &Value, config: &Value, planned: &Value) {
-        let keys = |value| Value::entries(value).map(|(key, _)| key);
-        let rule = match nested.nesting {
-            Nesting::Single | Nesting::Group => {
-                return self.planned_object(&nested.block, prior, config, planned);
-            }
-            _ if config.is_unknown() || planned.is_unknown() => {
-                return self.planned_object(&nested.block, prior, config, planned);
-            }
-            _ if planned.is_null() => "a collection of blocks must be empty, not null",
-            Nesting::Set if nested.syntax == Syntax::Block || !planned.is_wholly_known() => {
-                if !planned.items().iter().any(Value::is_unknown) {
-                    return;
-                }
-                "a block must not be unknown"
-            }
-            _ if planned.items().len() != config.items().len() => {
-                "the number of blocks differs from the configuration"
-            }
-            Nesting::Set => return,
-            _ if !keys(planned).eq(keys(config)) => {
-                "the keys of the blocks differ from the configuration"
-            }
-            _ => {
-                for (step, config) in config.children() {
-                    let [prior, planned] =
-                        [prior, planned].map(|items| items.child(&step).unwrap_or(&Value::Null));
-                    self.within(step, |checker| {
-                        checker.planned_object(&nested.block, prior, config, planned)
-                    });
-                }
-                return;
-            }
-        };
-        self.report(rule, config, planned);
+    /// A plan must have exactly the nested objects of the configuration.
+    fn planned_objects(&mut self, nested: &Nested, prior: &Value, config: &Value, planned: &Value) {
+        let is_single = matches!(nested.nesting, Nesting::Single | Nesting::Group);
+        if is_single || config.is_unknown() || planned.is_unknown() || planned.is_null() {
+            return self.planned_object(&nested.block, prior, config, planned);
+        }
+        if let Some(rule) = broken_collection_rule(nested, config, planned) {
+            return self.report(rule, config, planned);
+        }
+        // Terraform cannot tell which members of two sets belong together, so it looks no further.
+        if nested.nesting == Nesting::Set {
+            return;
+        }
+        for (step, config) in config.children() {
+            let [prior, planned] =
+                [prior, planned].map(|items| items.child(&step).unwrap_or(&Value::Null));
+            self.within(step, |checker| {
+                checker.planned_object(&nested.block, prior, config, planned)
+            });
+        }
     }
+
+    /// Terraform refuses a write-only value anywhere in a provider's answer.
+    pub(super) fn no_write_only(&mut self, block: &Block, instance: &Value) {
+        if !block.has_write_only {
+            return;
+        }
+        for attribute in block.attributes() {
+            let value = instance.field(attribute.name());
+            self.within(attribute.name(), |checker| checker.no_write_only_in(attribute, value));
+        }
+    }
+
+    fn no_write_only_in(&mut self, attribute: &Attribute, value: &Value) {
+        if attribute.write_only && !value.is_null() {
+            return self.report("a write-only attribute must be null", &Value::Null, value);
+        }
+        let Some(nested) = attribute.nested().filter(|nested| nested.syntax != Syntax::Type) else {
+            return;
+        };
+        if matches!(nested.nesting, Nesting::Single | Nesting::Group) {
+            return self.no_write_only(&nested.block, value);
+        }
+        for (step, item) in value.children() {
+            self.within(step, |checker| checker.no_write_only(&nested.block, item));
+        }
+    }
+}
+
+/// What is wrong with the number or the keys of the planned objects, if anything.
+fn broken_collection_rule(
+    nested: &Nested,
+    config: &Value,
+    planned: &Value,
+) -> Option<&'static str> {
+    match (nested.nesting, nested.syntax) {
+        // Terraform does not count a set of blocks.
+        (Nesting::Set, Syntax::Block) => {
+            planned.items().iter().any(Value::is_unknown).then_some(UNKNOWN_BLOCK)
+        }
+        (Nesting::Set, _) => {
+            let configured = possible_sizes(config);
+            let is_certain = configured.start() == configured.end();
+            let disagrees = is_certain && !possible_sizes(planned).contains(configured.end());
+            disagrees.then_some(COUNT_DIFFERS)
+        }
+        (Nesting::Map, _) => {
+            let keys = |value| Value::entries(value).map(|(key, _)| key);
+            keys(planned)
+                .ne(keys(config))
+                .then_some("the keys of the blocks differ from the configuration")
+        }
+        _ => (planned.items().len() != config.items().len()).then_some(COUNT_DIFFERS),
+    }
+}
+
+/// How many members a set can have in the end. Those with unknowns may turn out to be equal.
+fn possible_sizes(set: &Value) -> RangeInclusive<usize> {
+    let size = set.items().len();
+    if set.is_wholly_known() { size..=size } else { 1..=size }
 }
