@@ -4,17 +4,15 @@
 //! Terraform applies to every string.
 //!
 //! ```
-//! use k8s_tfstate::{State, codec::hcl, service::Shape};
+//! # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+//! use k8s_tfstate::{State, Type, codec::hcl};
 //!
-//! let mut state = State::null(Shape::Complete.schema());
-//! state.set("metadata.name", "web")?;
-//! state.set("metadata.annotations.note", "${not_a_variable}")?;
-//! assert_eq!(hcl::resource("kubernetes_service_v1", "web", &state)?, r#"resource "kubernetes_service_v1" "web" {
-//!   metadata {
-//!     name = "web"
-//!     annotations = {
-//!       note = "$${not_a_variable}"
-//!     }
+//! let tags = Attribute::new("tags", Type::map(Type::String), Usage::Optional);
+//! let mut state = State::null(&Schema::new(0, Block::new([tags])));
+//! state.set("tags.note", "${not_a_variable}")?;
+//! assert_eq!(hcl::resource("acme_server", "web", &state)?, r#"resource "acme_server" "web" {
+//!   tags = {
+//!     note = "$${not_a_variable}"
 //!   }
 //! }
 //! "#);
@@ -24,7 +22,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::schema::Usage;
+use crate::schema::{Place, Usage};
 use crate::value::display::{Layout, Printer, Quoted, is_identifier};
 use crate::{Error, ErrorKind, Result, State, Value};
 
@@ -36,15 +34,12 @@ use crate::{Error, ErrorKind, Result, State, Value};
 pub fn resource(type_name: &str, name: &str, state: &State) -> Result<String> {
     check_names([type_name, name])?;
     let mut state = state.clone();
-    state.for_each_mut(|attribute, value| {
-        if attribute.usage == Usage::Computed {
-            *value = Value::Null;
-        }
-    });
+    let schema = state.schema().clone();
+    clear_computed(Place::root(&schema), state.value_mut());
     if state.is_null() {
         return Err(state.value().unexpected("an object"));
     }
-    check_writable(state.value())?;
+    check_writable(state.value()).map_err(|error| state.withhold_error(error))?;
     let body =
         fmt::from_fn(|f| Printer::new(f, Layout::Fmt).block(state.schema().block(), state.value()));
     Ok(format!("resource \"{type_name}\" \"{name}\" {body}\n"))
@@ -99,6 +94,16 @@ impl Names {
         }
         self.taken.insert(name.clone(), 1);
         name
+    }
+}
+
+/// Terraform refuses a configuration that sets what only the provider may.
+fn clear_computed(place: Place<'_>, value: &mut Value) {
+    if place.attribute.is_some_and(|attribute| attribute.usage == Usage::Computed) {
+        *value = Value::Null;
+    } else if place.block.is_some() {
+        let value = if let Value::Dynamic(blocks) = value { blocks.value_mut() } else { value };
+        value.edit_children(|step, child| clear_computed(place.child(&step), child));
     }
 }
 

@@ -13,22 +13,22 @@ use crate::{Result, value::Text};
 ///
 /// | Text | Steps |
 /// |---|---|
-/// | `spec.0.port`, `spec[0].port`, `spec[0]["port"]` | name, index, name |
-/// | `labels["a.b/c"]`, `labels."a.b/c"` | a key with dots in it |
-/// | `labels.a.b/c` | three names, which [lookup](crate::State::get) joins below a map of strings |
+/// | `rule.0.port`, `rule[0].port`, `rule[0]["port"]` | name, index, name |
+/// | `tags["a.b/c"]`, `tags."a.b/c"` | a key with dots in it |
+/// | `tags.a.b/c` | three names, which [lookup](crate::State::get) joins below a map of strings |
 /// | `port[*].name`, `port.*.name` | a splat |
 /// | `port.*.name[0]`, `port.*[0].name` | the first result of a splat |
-/// | `port.#`, `labels.%` | a count |
+/// | `port.#`, `tags.%` | a count |
 ///
 /// `Display` gives Terraform's spelling, and parsing that gives the same path back.
 ///
 /// ```
 /// use k8s_tfstate::{Path, Spelling};
 ///
-/// let path: Path = "spec.0.port.1.name".parse()?;
-/// assert_eq!(path, r#"spec[0]["port"][1].name"#.parse()?);
-/// assert_eq!(path.to_string(), "spec[0].port[1].name");
-/// assert_eq!(path.spell(Spelling::Dotted), "spec.0.port.1.name");
+/// let path: Path = "rule.0.port.1.name".parse()?;
+/// assert_eq!(path, r#"rule[0]["port"][1].name"#.parse()?);
+/// assert_eq!(path.to_string(), "rule[0].port[1].name");
+/// assert_eq!(path.spell(Spelling::Dotted), "rule.0.port.1.name");
 /// # Ok::<(), k8s_tfstate::Error>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -184,7 +184,7 @@ impl<T: ToPath + ?Sized> ToPath for &T {
     }
 }
 
-/// A path from names and indexes: `path!["spec", 0, "type"]`.
+/// A path from names and indexes: `path!["rule", 0, "type"]`.
 macro_rules! path_of {
     ($($step:expr),*) => {
         <$crate::Path as FromIterator<$crate::Step>>::from_iter([$($crate::Step::from($step)),*])

@@ -1,3 +1,5 @@
+//! Reading a path from text.
+
 use std::str::FromStr;
 
 use super::{Path, Step};

@@ -1,3 +1,5 @@
+//! Writing a path as text.
+
 use std::fmt::{self, Write};
 
 use super::{Path, Step};
@@ -7,13 +9,13 @@ use crate::value::display::{Quoted, is_identifier};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Spelling {
-    /// `metadata[0].labels["a.b"]`, as `Display` writes it.
+    /// `server[0].tags["a.b"]`, as `Display` writes it.
     Terraform,
-    /// `metadata.0.labels["a.b"]`, as older configurations do.
+    /// `server.0.tags["a.b"]`, as older configurations do.
     Dotted,
-    /// `metadata[0]["labels"]["a.b"]`.
+    /// `server[0]["tags"]["a.b"]`.
     Bracketed,
-    /// `metadata.0.labels.a.b`, as flatmap keys do. Only a schema can tell where such a key
+    /// `server.0.tags.a.b`, as flatmap keys do. Only a schema can tell where such a key
     /// starts, so this one parses to different steps, which find the same value.
     Flat,
 }

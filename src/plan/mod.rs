@@ -79,6 +79,10 @@ impl Plan {
         for source in [prior, config].into_iter().chain(&marked) {
             state = state.with_marks_of(source);
         }
+        if !config.sensitive_paths().is_empty() {
+            // A value that was kept may be one that the configuration marks at another index.
+            state = state.with_marks_of(&prior.clone().with_marks_of(config));
+        }
         Ok(Self { state, replace: Vec::new(), private: Vec::new() })
     }
 

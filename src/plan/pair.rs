@@ -14,13 +14,17 @@ pub(crate) fn pair_by<'a, T, K: Eq + Hash>(
         return;
     }
     let mut taken = vec![false; old.len()];
-    pairs.iter().flatten().for_each(|i| taken[*i] = true);
+    for &i in pairs.iter().flatten() {
+        taken[i] = true;
+    }
     // Most items stay where they were, and those need no table.
     for (i, (old, new)) in old.iter().zip(new).enumerate() {
         if pairs[i].is_none() && !taken[i] && key(old) == key(new) {
-            (pairs[i], taken[i]) = (Some(i), true);
+            pairs[i] = Some(i);
+            taken[i] = true;
         }
     }
+    // In reverse, so that popping gives the earliest of several items with one key.
     let mut free: HashMap<K, Vec<usize>> = HashMap::new();
     for (i, item) in old.iter().enumerate().rev().filter(|(i, _)| !taken[*i]) {
         free.entry(key(item)).or_default().push(i);

@@ -5,15 +5,22 @@ use super::key::Key;
 use crate::schema::Place;
 use crate::{Error, ErrorKind, Path, Step, Type, Value};
 
+/// Why a step cannot be taken.
 #[derive(Clone, Copy)]
 pub(super) enum Fault {
     NoSuchAttribute,
+    /// A name was applied to a list.
     NeedsIndex,
+    /// An index was applied to a set.
     SetIndex,
+    /// The value has no children at all.
     Primitive,
+    /// `.#` or `.%` was applied to the wrong kind of value.
     NotCountable,
+    /// The path goes on after a count.
     AfterCount,
     Null,
+    /// The collection lacks that item or key.
     Absent,
     /// A block that should hold one item holds more.
     Several,
@@ -40,143 +47,150 @@ pub(super) struct Failure<'v> {
 
 impl Failure<'_> {
     /// `trail` is the strict path to the value, and `path` what the caller wrote.
-    #[cold]
     pub(super) fn explain(self, state: &State, path: &Path, trail: Path) -> Error {
         let (taken, rest) = path.steps().split_at(path.steps().len() - self.remaining);
-        let written = Path::from(taken);
-        let offer = |step: Step, rest| workable(state, written.join(step), rest);
-        let what = self.place.ty.describe();
-        let secret = state.is_sensitive(&trail);
-
-        let (kind, at, message) = match self.fault {
-            Fault::NoSuchAttribute => {
-                let hint = if secret && self.place.block.is_none() {
-                    None
-                } else {
-                    self.attribute_hint(state, &written, &trail, rest)
-                };
-                let message = hint.map_or("no such attribute".into(), |hint| {
-                    format!("no such attribute; {hint}")
-                });
-                (ErrorKind::NoSuchAttribute, trail.join(rest[0].clone()), message)
-            }
-            Fault::NeedsIndex
-                if rest[0]
-                    .as_name()
-                    .is_some_and(|name| name.parse::<f64>().is_ok_and(f64::is_finite)) =>
-            {
-                (ErrorKind::Type, trail, "an index is a whole number, counted from 0".into())
-            }
-            Fault::NeedsIndex | Fault::SetIndex => {
-                let rest = if matches!(self.fault, Fault::SetIndex) { &rest[1..] } else { rest };
-                let first = if matches!(self.place.ty, Type::Set(_)) {
-                    Step::Member(0)
-                } else {
-                    Step::Index(0)
-                };
-                let (one, all) = (offer(first, rest), offer(Step::Splat, rest));
-                let message = match self.fault {
-                    Fault::SetIndex => format!(
-                        "a set has no indexes; write `{all}` for all members, or `{one}` for the first"
-                    ),
-                    _ if self.place.holds_one() => {
-                        format!("this is {what} of one item; write `{one}`")
-                    }
-                    _ => format!(
-                        "this is {what}, so it needs an index; write `{one}` for the first item, or `{all}` for all"
-                    ),
-                };
-                (ErrorKind::Type, trail, message)
-            }
-            Fault::Primitive => (
-                ErrorKind::Type,
-                trail,
-                format!("this is {what}, which has no attributes or items"),
-            ),
-            Fault::NotCountable => (
-                ErrorKind::Type,
-                trail,
-                format!("this is {what}; `.#` counts a list or set, and `.%` a map"),
-            ),
-            Fault::AfterCount => (ErrorKind::Type, trail, "a count must be the last step".into()),
-            Fault::Null => {
-                (ErrorKind::Missing, trail, "this is null, so there is nothing in it".into())
-            }
-            Fault::Several => {
-                let count = self.value.items().len();
-                let one = offer(Step::Index(0), rest);
-                (
-                    ErrorKind::Type,
-                    trail,
-                    format!("expected one item, found {count}; choose one, as in `{one}`"),
-                )
-            }
-            Fault::Absent => {
-                let (step, message) = self.absence(rest, secret);
-                (ErrorKind::Missing, trail.join(step), message)
-            }
-        };
-        Error::new(kind, message).at(at)
-    }
-
-    fn absence(&self, rest: &[Step], secret: bool) -> (Step, String) {
-        if let Type::Map(item) = self.place.ty {
-            let key = Key::new(rest, item.is_primitive()).to_step();
-            let keys = self.value.entries().map(|(key, _)| key).filter(|_| !secret);
-            let message = match nearest(key.as_name().unwrap_or_default(), keys) {
-                Some(near) if Some(near) == key.as_name() => {
-                    format!("a key with dots needs quotes: [{near:?}]")
-                }
-                Some(near) => format!("the map has no such key; did you mean {near:?}?"),
-                None => "the map has no such key".into(),
-            };
-            return (key, message);
+        let kind = self.fault.kind();
+        // Every hint tells of the value's keys, length or type, or repeats the keys above it.
+        if state.is_sensitive(&trail) {
+            let message = "the path leads nowhere in this sensitive value";
+            return state.withhold_error(Error::new(kind, message).at(trail));
         }
-        let index =
-            if let Step::Member(index) = rest[0] { Some(index) } else { rest[0].as_index() };
-        let message = match self.value.as_slice().map_or(1, <[_]>::len) {
-            _ if secret => "the list has no such item".into(),
-            0 => "the list is empty".into(),
-            1 => "the list has only 1 item".into(),
-            count => format!("the list has only {count} items"),
-        };
-        (Step::Index(index.unwrap_or(0)), message)
-    }
-
-    fn attribute_hint(
-        &self,
-        state: &State,
-        written: &Path,
-        trail: &Path,
-        rest: &[Step],
-    ) -> Option<String> {
-        let (Type::Object(object), [step, below @ ..]) = (self.place.ty, rest) else { return None };
-        let Some(name) = step.as_name() else {
-            return Some(format!(
-                "this is an object, not a list, so write `{}`",
-                written.concat(below)
-            ));
-        };
-        if let Some(removed) = state.schema.removal(&trail.join(name)) {
-            return Some(removed.explain(below));
-        }
-        let offer = |name: &str| workable(state, written.join(name), below);
-        let mut attributes = self.place.block.into_iter().flat_map(|block| block.attributes());
-        if let Some(attribute) = attributes.find(|attribute| attribute.api_name == Some(name)) {
-            return Some(format!("that is the API's name, so write `{}`", offer(attribute.name())));
-        }
-        let names = || object.iter().map(|(name, _)| name);
-        Some(match nearest(name, names()) {
-            Some(near) => format!("did you mean `{}`?", offer(near)),
-            None => format!("this object has: {}", names().collect::<Vec<_>>().join(", ")),
-        })
+        let hint = Hint { failure: self, state, written: taken.into(), rest, trail };
+        Error::new(kind, hint.message()).at(hint.blamed_path())
     }
 }
 
-/// `start` and as much of `rest` as the schema has, so that a fix on offer always works.
-fn workable(state: &State, start: Path, rest: &[Step]) -> Path {
-    let mut candidates = (1..=rest.len()).rev().map(|length| start.concat(&rest[..length]));
-    candidates.find(|path| state.fits(path)).unwrap_or(start)
+/// A failure, with all that is needed to put it into words.
+struct Hint<'a> {
+    failure: Failure<'a>,
+    state: &'a State,
+    /// The steps that were taken, as the caller wrote them.
+    written: Path,
+    /// The failing step, and those after it.
+    rest: &'a [Step],
+    /// The steps that were taken, in their strict form.
+    trail: Path,
+}
+
+impl Hint<'_> {
+    /// The path of what is not there, or else of the value that cannot be entered.
+    fn blamed_path(&self) -> Path {
+        let step = match (self.failure.fault, self.failure.place.ty, &self.rest[0]) {
+            (Fault::NoSuchAttribute, _, step) => step.clone(),
+            (Fault::Absent, Type::Map(item), _) => {
+                Key::new(self.rest, item.is_primitive()).to_step()
+            }
+            (Fault::Absent, _, Step::Member(index)) => Step::Index(*index),
+            (Fault::Absent, _, step) => Step::Index(step.as_index().unwrap_or(0)),
+            _ => return self.trail.clone(),
+        };
+        self.trail.join(step)
+    }
+
+    fn message(&self) -> String {
+        let what = self.failure.place.ty.describe();
+        match self.failure.fault {
+            Fault::NoSuchAttribute => format!("no such attribute; {}", self.other_attribute()),
+            Fault::NeedsIndex => self.needs_index(),
+            Fault::SetIndex => {
+                let all = self.offer(Step::Splat, &self.rest[1..]);
+                let one = self.offer(Step::Member(0), &self.rest[1..]);
+                format!(
+                    "a set has no indexes; write `{all}` for all members, or `{one}` for the first"
+                )
+            }
+            Fault::Primitive => format!("this is {what}, which has no attributes or items"),
+            Fault::NotCountable => {
+                format!("this is {what}; `.#` counts a list or set, and `.%` a map")
+            }
+            Fault::AfterCount => "a count must be the last step".into(),
+            Fault::Null => "this is null, so there is nothing in it".into(),
+            Fault::Several => {
+                let count = self.failure.value.items().len();
+                let one = self.offer(Step::Index(0), self.rest);
+                format!("expected one item, found {count}; choose one, as in `{one}`")
+            }
+            Fault::Absent => match self.failure.place.ty {
+                Type::Map(item) => self.absent_key(item),
+                _ => self.absent_item(),
+            },
+        }
+    }
+
+    fn needs_index(&self) -> String {
+        let is_number = |name: &str| name.parse::<f64>().is_ok_and(f64::is_finite);
+        if self.rest[0].as_name().is_some_and(is_number) {
+            return "an index is a whole number, counted from 0".into();
+        }
+        let place = self.failure.place;
+        let what = place.ty.describe();
+        let first = if matches!(place.ty, Type::Set(_)) { Step::Member(0) } else { Step::Index(0) };
+        let one = self.offer(first, self.rest);
+        if place.holds_one() {
+            return format!("this is {what} of one item; write `{one}`");
+        }
+        let all = self.offer(Step::Splat, self.rest);
+        format!(
+            "this is {what}, so it needs an index; write `{one}` for the first item, or `{all}` for all"
+        )
+    }
+
+    fn absent_key(&self, item: &Type) -> String {
+        let step = Key::new(self.rest, item.is_primitive()).to_step();
+        let wanted = step.as_name().unwrap_or_default();
+        match nearest(wanted, self.failure.value.entries().map(|(key, _)| key)) {
+            Some(near) if near == wanted => format!("a key with dots needs quotes: [{near:?}]"),
+            Some(near) => format!("the map has no such key; did you mean {near:?}?"),
+            None => "the map has no such key".into(),
+        }
+    }
+
+    fn absent_item(&self) -> String {
+        // After a splat, any other value counts as a list of itself.
+        match self.failure.value.as_slice().map_or(1, <[_]>::len) {
+            0 => "the list is empty".into(),
+            1 => "the list has only 1 item".into(),
+            count => format!("the list has only {count} items"),
+        }
+    }
+
+    /// What the caller may have meant by an attribute that the object lacks.
+    fn other_attribute(&self) -> String {
+        let place = self.failure.place;
+        let below = &self.rest[1..];
+        let Some(name) = self.rest[0].as_name() else {
+            return format!(
+                "this is an object, not a list, so write `{}`",
+                self.written.concat(below)
+            );
+        };
+        if let Some(removed) = self.state.schema.removal(&self.trail.join(name)) {
+            return removed.explain(below);
+        }
+        let mut attributes = place.block.into_iter().flat_map(|block| block.attributes());
+        if let Some(attribute) = attributes.find(|attribute| attribute.api_name == Some(name)) {
+            return format!(
+                "that is the API's name, so write `{}`",
+                self.offer(attribute.name(), below)
+            );
+        }
+        let names: Vec<&str> = match place.ty {
+            Type::Object(object) => object.iter().map(|(name, _)| name).collect(),
+            _ => Vec::new(),
+        };
+        match nearest(name, names.iter().copied()) {
+            Some(near) => format!("did you mean `{}`?", self.offer(near, below)),
+            None => format!("this object has: {}", names.join(", ")),
+        }
+    }
+
+    /// What was written, then `step`, then as much of `rest` as the schema has, so that a fix on
+    /// offer always works.
+    fn offer(&self, step: impl Into<Step>, rest: &[Step]) -> Path {
+        let start = self.written.join(step);
+        let mut candidates = (1..=rest.len()).rev().map(|length| start.concat(&rest[..length]));
+        candidates.find(|path| self.state.fits(path)).unwrap_or(start)
+    }
 }
 
 /// The candidate that `word` is most likely a slip for, if any is close.

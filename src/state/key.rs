@@ -1,3 +1,5 @@
+//! Map keys that were written with dots and no quotes, and so parsed as several steps.
+
 use std::cmp::Ordering;
 
 use crate::value::{Map, Text};

@@ -9,9 +9,12 @@ use crate::{Path, Step, Type, Value};
 
 static UNKNOWN: Value = Value::UNKNOWN;
 
+/// Which paths a walk accepts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rules {
+    /// Only those that Terraform does.
     Strict,
+    /// Also those that leave out the index of a block of one item, or the quotes of a dotted key.
     Lenient,
     /// Lenient, with whatever the data lacks taken for unknown.
     Schema,
@@ -23,10 +26,17 @@ pub(super) struct Walk<'t> {
     pub(super) trail: Option<&'t mut Path>,
 }
 
-/// Where a step led, and how many of the path's steps it used up.
-type Stride<'v> = (&'v Value, Place<'v>, usize);
+/// Where a step led.
+struct Stride<'v> {
+    value: &'v Value,
+    place: Place<'v>,
+    /// How many of the path's steps it used up: none for an index that was left out, and several
+    /// for a dotted key.
+    steps_used: usize,
+}
 
 impl Walk<'_> {
+    /// The value at `steps` from `value`, which is at `place`.
     pub(super) fn walk<'v>(
         &mut self,
         mut value: &'v Value,
@@ -35,11 +45,11 @@ impl Walk<'_> {
     ) -> Result<Cow<'v, Value>, Failure<'v>> {
         while let Some((step, rest)) = steps.split_first() {
             if let Value::Dynamic(dynamic) = value {
-                (value, place) = (dynamic.value(), Place::of_type(dynamic.ty()));
+                value = dynamic.value();
+                place = Place::of_type(dynamic.ty());
             }
             let fail = |fault| Failure { fault, value, place, remaining: steps.len() };
-            let used;
-            (value, place, used) = match step {
+            let stride = match step {
                 Step::Splat => return self.splat(value, place, rest),
                 Step::Count | Step::KeyCount if !rest.is_empty() => {
                     return Err(fail(Fault::AfterCount));
@@ -49,11 +59,14 @@ impl Walk<'_> {
                 }
                 _ => self.stride(value, place, steps).map_err(fail)?,
             };
-            steps = &steps[used..];
+            value = stride.value;
+            place = stride.place;
+            steps = &steps[stride.steps_used..];
         }
         Ok(Cow::Borrowed(value))
     }
 
+    /// Takes the first of `steps`, which is no splat or count.
     fn stride<'v>(
         &mut self,
         value: &'v Value,
@@ -61,54 +74,67 @@ impl Walk<'_> {
         steps: &[Step],
     ) -> Result<Stride<'v>, Fault> {
         let step = &steps[0];
-        let lenient = self.rules != Rules::Strict;
-        match (place.ty, step, step.as_index()) {
+        let is_lenient = self.rules != Rules::Strict;
+        match (place.ty, step) {
             // Only null and unknown stay dynamic, and nothing is known of what they would hold.
-            (Type::Dynamic, ..) => {
-                self.arrive(value, None, || step.clone()).map(|child| (child, place, 1))
+            (Type::Dynamic, _) => {
+                let value = self.arrive(value, None, || step.clone())?;
+                Ok(Stride { value, place, steps_used: 1 })
             }
-            (Type::List(_) | Type::Set(_) | Type::Tuple(_), &Step::Member(index), _)
-            | (Type::List(_) | Type::Tuple(_), _, Some(index)) => {
-                let item = place.item(index).ok_or(Fault::Absent)?;
-                Ok((
-                    self.arrive(value, value.items().get(index), || item_step(place, index))?,
-                    item,
-                    1,
-                ))
+            (Type::List(_) | Type::Set(_) | Type::Tuple(_), _) => self.item(value, place, step),
+            // A splat takes any other value for a list of itself.
+            (_, Step::Member(index)) => {
+                let value = self.arrive(value, (*index == 0).then_some(value), || step.clone())?;
+                Ok(Stride { value, place, steps_used: 1 })
             }
-            (_, Step::Member(index), _) => {
-                let item = Some(value).filter(|_| *index == 0);
-                Ok((self.arrive(value, item, || step.clone())?, place, 1))
-            }
-            (Type::List(_) | Type::Set(_), _, None) if lenient && place.holds_one() => {
-                if value.items().len() > 1 && self.rules != Rules::Schema {
-                    return Err(Fault::Several);
-                }
-                Ok((
-                    self.arrive(value, value.items().first(), || item_step(place, 0))?,
-                    place.child(&Step::Index(0)),
-                    0,
-                ))
-            }
-            (Type::List(_) | Type::Set(_) | Type::Tuple(_), _, None) => Err(Fault::NeedsIndex),
-            (Type::Set(_), ..) => Err(Fault::SetIndex),
-            (Type::Map(item), ..) => {
-                let key = Key::new(steps, lenient && item.is_primitive());
+            (Type::Map(item), _) => {
+                // Nothing can follow a primitive, so all the remaining steps must be its key.
+                let key = Key::new(steps, is_lenient && item.is_primitive());
                 let entry = if let Value::Map(map) = value { key.find(map) } else { None };
-                Ok((self.arrive(value, entry, || key.to_step())?, place.child(step), key.0.len()))
+                let value = self.arrive(value, entry, || key.to_step())?;
+                Ok(Stride { value, place: place.child(step), steps_used: key.0.len() })
             }
-            (Type::Object(object), ..) => {
-                // Without a schema, as in a manifest, a map of labels is an object.
-                let dotted = Key::new(steps, lenient && place.block.is_none());
+            (Type::Object(object), _) => {
+                // Inside a dynamic value a map is an object, so its names may have dots too.
+                let dotted = Key::new(steps, is_lenient && place.block.is_none());
                 let (key, name) = [dotted, Key::new(steps, false)]
                     .into_iter()
                     .find_map(|key| Some((key, key.find_name(object.names())?)))
                     .ok_or(Fault::NoSuchAttribute)?;
-                let field = place.field(name).ok_or(Fault::NoSuchAttribute)?;
-                Ok((self.arrive(value, value.get(name), || name.into())?, field, key.0.len()))
+                let place = place.field(name).ok_or(Fault::NoSuchAttribute)?;
+                let value = self.arrive(value, value.get(name), || name.into())?;
+                Ok(Stride { value, place, steps_used: key.0.len() })
             }
-            (Type::Bool | Type::Number | Type::String, ..) => Err(Fault::Primitive),
+            (Type::Bool | Type::Number | Type::String, _) => Err(Fault::Primitive),
         }
+    }
+
+    /// Takes `step` into a list, set or tuple.
+    fn item<'v>(
+        &mut self,
+        value: &'v Value,
+        place: Place<'v>,
+        step: &Step,
+    ) -> Result<Stride<'v>, Fault> {
+        let is_set = matches!(place.ty, Type::Set(_));
+        let (index, steps_used) = match (step, step.as_index()) {
+            (Step::Member(index), _) => (*index, 1),
+            (_, Some(_)) if is_set => return Err(Fault::SetIndex),
+            (_, Some(index)) => (index, 1),
+            (_, None) => {
+                let may_omit_index = self.rules != Rules::Strict && place.holds_one();
+                if !may_omit_index {
+                    return Err(Fault::NeedsIndex);
+                }
+                if self.rules == Rules::Lenient && value.items().len() > 1 {
+                    return Err(Fault::Several);
+                }
+                (0, 0)
+            }
+        };
+        let item_place = place.item(index).ok_or(Fault::Absent)?;
+        let value = self.arrive(value, value.items().get(index), || item_step(place, index))?;
+        Ok(Stride { value, place: item_place, steps_used })
     }
 
     /// Takes `step` from `parent` to `child`, if the data has that child.
@@ -118,18 +144,20 @@ impl Walk<'_> {
         child: Option<&'v Value>,
         step: impl FnOnce() -> Step,
     ) -> Result<&'v Value, Fault> {
-        let child = match child {
-            _ if parent.is_null() && self.rules != Rules::Schema => return Err(Fault::Null),
-            Some(child) => child,
-            None if parent.is_unknown() || self.rules == Rules::Schema => &UNKNOWN,
-            None => return Err(Fault::Absent),
-        };
+        let needs_data = self.rules != Rules::Schema;
+        if needs_data && parent.is_null() {
+            return Err(Fault::Null);
+        }
+        if needs_data && child.is_none() && !parent.is_unknown() {
+            return Err(Fault::Absent);
+        }
         if let Some(trail) = &mut self.trail {
             trail.push(step());
         }
-        Ok(child)
+        Ok(child.unwrap_or(&UNKNOWN))
     }
 
+    /// The answer to `.#` or `.%`.
     fn count(&mut self, value: &Value, place: Place<'_>, step: &Step) -> Result<Value, Fault> {
         let count = match (place.ty, step) {
             (Type::List(_) | Type::Set(_) | Type::Tuple(_), Step::Count) => value.items().len(),
@@ -141,27 +169,27 @@ impl Walk<'_> {
         Ok(if value.is_unknown() { Value::UNKNOWN } else { Value::Number((count as u64).into()) })
     }
 
+    /// Walks `rest` from each item of `value`, and collects the results.
     fn splat<'v>(
         &mut self,
         value: &'v Value,
         place: Place<'v>,
         rest: &[Step],
     ) -> Result<Cow<'v, Value>, Failure<'v>> {
-        let sequence = matches!(place.ty, Type::List(_) | Type::Set(_) | Type::Tuple(_));
-        let item_place = |index| if sequence { place.child(&Step::Index(index)) } else { place };
-        if sequence && value.is_null() && self.rules != Rules::Schema {
+        let is_sequence = matches!(place.ty, Type::List(_) | Type::Set(_) | Type::Tuple(_));
+        if is_sequence && value.is_null() && self.rules != Rules::Schema {
             return Err(Failure { fault: Fault::Null, value, place, remaining: rest.len() + 1 });
         }
         // Terraform takes anything else for a list of itself, and null for an empty list.
-        let items = match value {
-            _ if sequence => value.items(),
-            Value::Null | Value::Unknown(_) => &[],
-            single => std::slice::from_ref(single),
-        };
-        if let Some(trail) = &mut self.trail {
-            trail.push(Step::Splat);
-        }
+        let is_one_item = !is_sequence && !value.is_null() && !value.is_unknown();
+        let items = if is_one_item { std::slice::from_ref(value) } else { value.items() };
+        let item_place = |index| if is_sequence { place.child(&Step::Index(index)) } else { place };
+
         if items.is_empty() || self.rules == Rules::Schema {
+            // There is nothing to collect, but a misspelt `rest` must still be an error.
+            if let Some(trail) = &mut self.trail {
+                trail.push(Step::Splat);
+            }
             self.walk(items.first().unwrap_or(&UNKNOWN), item_place(0), rest)?;
             return Ok(Cow::Owned(if value.is_unknown() {
                 Value::UNKNOWN
@@ -169,22 +197,19 @@ impl Walk<'_> {
                 Value::List(Vec::new())
             }));
         }
-        let before = self
-            .trail
-            .as_deref()
-            .map(|trail| Path::from(&trail.steps()[..trail.steps().len() - 1]));
-        let each = |(index, item)| {
-            if let (Some(trail), Some(before)) = (&mut self.trail, &before) {
-                **trail = before.join(item_step(place, index));
+
+        let start = self.trail.as_deref().cloned();
+        let mut results = Vec::with_capacity(items.len());
+        for (index, item) in items.iter().enumerate() {
+            // An error should name the item that caused it.
+            if let (Some(trail), Some(start)) = (&mut self.trail, &start) {
+                **trail =
+                    if is_sequence { start.join(item_step(place, index)) } else { start.clone() };
             }
-            self.walk(item, item_place(index), rest).map(Cow::into_owned)
-        };
-        let results = items.iter().enumerate().map(each).collect::<Result<_, _>>()?;
-        Ok(Cow::Owned(if matches!(place.ty, Type::List(_) | Type::Set(_)) {
-            Value::List(results)
-        } else {
-            Value::Tuple(results)
-        }))
+            results.push(self.walk(item, item_place(index), rest)?.into_owned());
+        }
+        let has_one_item_type = matches!(place.ty, Type::List(_) | Type::Set(_));
+        Ok(Cow::Owned(if has_one_item_type { Value::List(results) } else { Value::Tuple(results) }))
     }
 }
 

@@ -37,9 +37,7 @@ impl Number {
         if float.is_infinite() {
             return Some(Self(Repr::Infinite { negative: float < 0.0 }));
         }
-        // Terraform compares whole numbers by their exact value instead.
-        let text = if float.fract() == 0.0 { format!("{float:.0}") } else { float.to_string() };
-        text.parse().ok()
+        float.to_string().parse().ok()
     }
 
     /// The `f64` that is exactly this number, if there is one. There is for 0.5, but not for 0.1.

@@ -7,9 +7,11 @@ mod paths;
 mod planning;
 mod protocol;
 mod pruning;
+mod secrets;
 mod statefiles;
 #[path = "../support/mod.rs"]
 mod support;
+mod values;
 
 use k8s_tfstate::schema::{Attribute, Block, Usage};
 use k8s_tfstate::strategies::{self, Domain};

@@ -1,3 +1,5 @@
+//! Trees to flatmap.
+
 use std::collections::HashSet;
 
 use super::{Flatmap, SetHash, UNKNOWN};
@@ -19,7 +21,9 @@ pub fn encode(state: &State, hash: SetHash) -> Result<Flatmap> {
     if !matches!(state.value(), Value::Object(_)) {
         return Err(state.value().unexpected("an object"));
     }
-    writer.children(state.value(), Place::root(state.schema()))?;
+    writer
+        .children(state.value(), Place::root(state.schema()))
+        .map_err(|error| state.withhold_error(error))?;
     Ok(writer.flatmap.sorted())
 }
 

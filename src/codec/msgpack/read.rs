@@ -1,3 +1,5 @@
+//! MessagePack to trees, directed by their type.
+
 use std::cmp::Ordering;
 
 use rmp::Marker;
@@ -18,7 +20,7 @@ const MAX_RESERVED: usize = 1024;
 /// If the bytes are malformed, cut short or nested too deep, a value has the wrong type, or an
 /// object does not have exactly the schema's attributes.
 pub fn decode(schema: &Schema, bytes: &[u8]) -> Result<State> {
-    let mut reader = Reader { rest: bytes, depth: 0 };
+    let mut reader = Reader::new(bytes);
     let value = reader.value(schema.ty());
     if value.is_ok() && !reader.rest.is_empty() {
         return Err(malformed("bytes follow the value"));
@@ -27,7 +29,7 @@ pub fn decode(schema: &Schema, bytes: &[u8]) -> Result<State> {
 }
 
 /// The start of a value: all of it, except for an array's or map's items.
-enum Token<'a> {
+pub(super) enum Token<'a> {
     Nil,
     Bool(bool),
     Number(Number),
@@ -38,12 +40,22 @@ enum Token<'a> {
     Extension(i8, &'a [u8]),
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     rest: &'a [u8],
     depth: usize,
 }
 
 impl<'a> Reader<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        Self { rest: bytes, depth: 0 }
+    }
+
+    /// Whether the next token is binary, as opposed to a string or anything else.
+    pub(super) fn is_at_binary(&self) -> bool {
+        let marker = self.rest.first().map(|byte| Marker::from_u8(*byte));
+        matches!(marker, Some(Marker::Bin8 | Marker::Bin16 | Marker::Bin32))
+    }
+
     #[inline(always)]
     fn value(&mut self, ty: &Type) -> Result<Value> {
         if let [0xc0, rest @ ..] = self.rest {
@@ -115,6 +127,7 @@ impl<'a> Reader<'a> {
 
     fn object(&mut self, ty: &ObjectType, length: usize) -> Result<Value> {
         let mut values = Vec::with_capacity(ty.types().len());
+        // Terraform sends attributes in order. Any that come early wait here.
         let mut unordered = Vec::new();
         for _ in 0..length {
             let name = self.bytes()?;
@@ -194,7 +207,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn token(&mut self) -> Result<Token<'a>> {
+    pub(super) fn token(&mut self) -> Result<Token<'a>> {
         let int = |int: i64| Token::Number(int.into());
         let float = |float| {
             Number::from_f64(float)

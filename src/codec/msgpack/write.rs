@@ -1,9 +1,15 @@
+//! Trees to MessagePack, in the forms that Terraform itself writes.
+
 use rmp::Marker;
 use rmp::encode::{self, ByteBuf};
 
 use super::{REFINED, refinement};
 use crate::value::{Number, Refinements};
 use crate::{State, Value};
+
+/// The longest prefix or bound that is sent, in bytes. Terraform refuses over 1 KiB of refinements,
+/// and it is always right to promise less.
+const MAX_REFINEMENT: usize = 256;
 
 /// Writes a state, with sensitive values in the clear.
 pub fn encode(state: &State) -> Vec<u8> {
@@ -37,12 +43,10 @@ fn write_other(out: &mut ByteBuf, value: &Value) {
             _ = encode::write_bin(out, &serde_json::to_vec(dynamic.ty()).unwrap_or_default());
             write(out, dynamic.value());
         }
-        Value::Unknown(unknown) => {
-            let (code, body) =
-                unknown.refinements().map_or((0, vec![0]), |known| (REFINED, refinements(known)));
-            _ = encode::write_ext_meta(out, body.len() as u32, code);
-            out.as_mut_vec().extend(body);
-        }
+        Value::Unknown(unknown) => match unknown.refinements() {
+            Some(known) => write_extension(out, REFINED, &refinements(known)),
+            None => write_extension(out, 0, &[0]),
+        },
         Value::Null | Value::String(_) => write(out, value),
     }
 }
@@ -82,14 +86,23 @@ fn write_number(out: &mut ByteBuf, number: &Number) {
     }
 }
 
+pub(super) fn write_extension(out: &mut ByteBuf, code: i8, body: &[u8]) {
+    _ = encode::write_ext_meta(out, body.len() as u32, code);
+    out.as_mut_vec().extend_from_slice(body);
+}
+
 fn refinements(known: &Refinements) -> Vec<u8> {
     let bound = |bound: &Option<(Number, bool)>| {
-        bound.clone().map(|(limit, inclusive)| Value::Tuple(vec![limit.into(), inclusive.into()]))
+        let (limit, inclusive) = bound.clone()?;
+        let is_short = limit.to_string().len() <= MAX_REFINEMENT;
+        is_short.then(|| Value::Tuple(vec![limit.into(), inclusive.into()]))
     };
+    let prefix =
+        |prefix: &String| Value::from(&prefix[..prefix.floor_char_boundary(MAX_REFINEMENT)]);
     let length = |length: Option<u64>| length.map(|length| Value::Number(length.into()));
     let entries = [
         (refinement::NULLNESS, known.not_null.then_some(false.into())),
-        (refinement::PREFIX, known.prefix.as_ref().map(Value::from)),
+        (refinement::PREFIX, known.prefix.as_ref().map(prefix)),
         (refinement::MIN, bound(&known.min)),
         (refinement::MAX, bound(&known.max)),
         (refinement::MIN_LEN, length(known.min_len)),
