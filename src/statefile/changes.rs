@@ -120,7 +120,8 @@ impl PlannedChange<'_> {
     }
 
     /// How the attributes differ, with no schema needed. It withholds what either side marks, and
-    /// the copies of that which a provider made in other attributes.
+    /// the copies of that which a provider made in other attributes. Like `terraform plan`, it
+    /// shows a secret that neither the configuration nor the provider marks.
     ///
     /// # Errors
     ///
