@@ -86,7 +86,8 @@ fn choose<'a>(
 
     if config.is_null() {
         if !attribute.usage.is_computed() {
-            return Choice::Null;
+            // Not just any null: that of a dynamic attribute may have a type, which must be kept.
+            return Choice::Configured;
         }
         // Leaving out what cannot be configured is no request to clear it.
         let keeps_computed = attribute.usage == Usage::Computed && predicted.is_null();

@@ -37,16 +37,23 @@ impl Number {
         if float.is_infinite() {
             return Some(Self(Repr::Infinite { negative: float < 0.0 }));
         }
-        float.to_string().parse().ok()
+        // Of two equally short texts, serde_json picks the one that Go does, and std does not.
+        serde_json::Number::from_f64(float)?.to_string().parse().ok()
     }
 
-    /// The `f64` that is exactly this number, if there is one. There is for 0.5, but not for 0.1.
+    /// The `f64` that is exactly this number and reads back as it. There is one for 0.5, but none
+    /// for 0.1.
     #[cfg(feature = "msgpack")]
     pub(crate) fn to_exact_f64(&self) -> Option<f64> {
-        let float = self.to_f64();
+        let float = self.to_lossless_f64()?;
         // No `f64` has more decimals than this.
-        let is_exact = !self.is_finite() || format!("{float:.1074}").parse().as_ref() == Ok(self);
+        let is_exact = float.is_infinite() || format!("{float:.1074}").parse().as_ref() == Ok(self);
         is_exact.then_some(float)
+    }
+
+    /// The `f64` that [`from_f64`](Self::from_f64) turns back into this number, if there is one.
+    pub(super) fn to_lossless_f64(&self) -> Option<f64> {
+        Some(self.to_f64()).filter(|float| Self::from_f64(*float).as_ref() == Some(self))
     }
 
     /// The number, if it is whole and fits.

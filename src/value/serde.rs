@@ -9,11 +9,12 @@ use super::{Map, Number, Text, Type, Value};
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.as_i64() {
-            Some(int) => serializer.serialize_i64(int),
-            None if self.to_f64().to_string() == self.to_string() => {
-                serializer.serialize_f64(self.to_f64())
-            }
+        if let Some(int) = self.as_i64() {
+            return serializer.serialize_i64(int);
+        }
+        // JSON would write an infinity as null.
+        match self.to_lossless_f64().filter(|float| float.is_finite()) {
+            Some(float) => serializer.serialize_f64(float),
             None => serializer.collect_str(self),
         }
     }

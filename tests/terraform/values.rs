@@ -95,3 +95,10 @@ fn a_placeholder_never_becomes_data() {
     assert_snapshot!(serde_json::to_string(&diff(&unset, &marked)).unwrap(), @r#"[{"path":"a","before":{"value":null},"after":{"sensitive":true},"moved_from":null}]"#);
     assert_snapshot!(serde_json::to_string(&diff(&unset, &unknown)).unwrap(), @r#"[{"path":"a","before":{"value":null},"after":{"partial":[null,"x"],"sensitive_paths":[],"unknown_paths":["[0]"]},"moved_from":null}]"#);
 }
+
+#[test]
+fn the_serde_form_reads_stored_json() {
+    let state = holding(r#"["map","number"]"#, Value::map([("ratio", 0.1), ("count", 3.0)]));
+    let encoded: Encoded = serde_json::from_str(&json::encode(&state).unwrap()).unwrap();
+    assert_eq!(encoded.decode(state.schema()), Ok(state));
+}

@@ -10,7 +10,7 @@ pub enum SetHash {
     /// The SDK's default: the CRC-32 of the text and a semicolon.
     #[default]
     Default,
-    /// The SDK's `HashString`: the CRC-32 of the bare text, as in hashicorp/kubernetes 1.x.
+    /// The SDK's `HashString`: the CRC-32 of the bare text, which older providers often chose.
     BareString,
 }
 

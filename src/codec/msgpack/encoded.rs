@@ -23,6 +23,9 @@ const EXTENSION: &str = "_ExtStruct";
 /// resource in the tf-provider crate. In a text format it is those bytes, as a base64 string.
 /// Deserializing needs no schema; [`decode`](Self::decode) applies one. The default is null.
 ///
+/// It also deserializes from a state file's JSON, as tf-provider needs for stored state. That way
+/// a number has only the digits of an `f64`, and a dynamic attribute is refused by `decode`.
+///
 /// ```
 /// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
 /// use k8s_tfstate::{State, Type, Value, codec::msgpack::Encoded};
@@ -77,12 +80,13 @@ impl Serialize for Encoded {
 
 impl<'de> Deserialize<'de> for Encoded {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if deserializer.is_human_readable() {
-            let text = String::deserialize(deserializer)?;
-            return BASE64_STANDARD.decode(text).map(Self).map_err(de::Error::custom);
-        }
+        let is_text_format = deserializer.is_human_readable();
         let mut out = ByteBuf::new();
         Recorder { out: &mut out, depth: 0 }.deserialize(deserializer)?;
+        // A state is an object or null, so a string can only be the base64 form.
+        if is_text_format && let Ok(Token::Bytes(base64)) = Reader::new(out.as_slice()).token() {
+            return BASE64_STANDARD.decode(base64).map(Self).map_err(de::Error::custom);
+        }
         Ok(Self(out.into_vec()))
     }
 }

@@ -60,12 +60,12 @@ impl Checker {
         if provider_decides || planned.equivalent(config) {
             return;
         }
-        if config.is_null() {
+        if config.is_null() && !planned.is_null() {
             let rule = "a value is planned for an attribute that is neither set nor computed";
             return self.report(rule, config, planned);
         }
         // Planning the prior value says that the configured one means the same.
-        if !prior.is_null() && planned.equivalent(prior) {
+        if !config.is_null() && !prior.is_null() && planned.equivalent(prior) {
             return;
         }
         match nested.filter(|nested| nested.syntax == Syntax::Attributes) {
