@@ -111,6 +111,7 @@ pub mod plan;
 #[cfg(feature = "protocol")]
 pub mod protocol;
 mod report;
+pub mod resource;
 pub mod schema;
 pub mod service;
 mod state;

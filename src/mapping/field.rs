@@ -1,7 +1,11 @@
-use std::fmt;
+//! One entry of a mapping: a struct's member, its attribute, and the facts about both.
 
-use super::Convert;
-use crate::schema::{Attribute, Syntax, Usage};
+use std::{fmt, marker::PhantomData};
+
+use super::member::{Derived, Member, Stored};
+use super::{Convert, Tidy};
+use crate::schema::{Attribute, Nesting, Source, Syntax, Usage};
+use crate::value::Dynamics;
 use crate::{Result, Value};
 
 /// Declares a [`Field`](crate::mapping::Field): `field!(Struct.member, "attribute_name", converter)`.
@@ -20,19 +24,21 @@ macro_rules! __field {
     };
 }
 
-type Flatten<T> = Box<dyn Fn(&T) -> Value + Send + Sync>;
-type Expand<T> = Box<dyn Fn(&mut T, &Value) -> Result<()> + Send + Sync>;
-
 /// One member of a struct, and the attribute that stores it.
+///
+/// Its methods each state one fact, and may be called in any order.
 pub struct Field<T> {
     pub(super) attribute: Attribute,
-    flatten: Flatten<T>,
-    expand: Expand<T>,
+    /// These are kept apart until [`finish`](Self::finish), because each bears on the others.
+    usage: Option<Usage>,
+    source: Option<Source>,
+    is_block: bool,
+    member: Box<dyn Member<T>>,
 }
 
 impl<T: 'static> Field<T> {
     /// The attribute `name`, for the member that the accessors reach.
-    pub fn new<M>(
+    pub fn new<M: 'static>(
         name: &'static str,
         convert: impl Convert<M>,
         get: impl Fn(&T) -> &M + Send + Sync + 'static,
@@ -40,14 +46,8 @@ impl<T: 'static> Field<T> {
     ) -> Self {
         let mut attribute = convert.attribute(name);
         attribute.api_name = Some(name);
-        let back = convert.clone();
-        Self {
-            attribute,
-            flatten: Box::new(move |source| convert.to_value(get(source))),
-            expand: Box::new(move |target, value| {
-                back.to_rust(value).map(|member| *get_mut(target) = member)
-            }),
-        }
+        let member = Stored { convert, get, get_mut, member: PhantomData };
+        Self::with_member(attribute, member)
     }
 
     /// An attribute with no member behind it, such as an id or a timeout. `flatten` must return
@@ -56,84 +56,224 @@ impl<T: 'static> Field<T> {
         attribute: Attribute,
         flatten: impl Fn(&T) -> Value + Send + Sync + 'static,
     ) -> Self {
-        Self { attribute, flatten: Box::new(flatten), expand: Box::new(|_, _| Ok(())) }
+        Self::with_member(attribute, Derived(flatten))
     }
 
+    fn with_member(attribute: Attribute, member: impl Member<T> + 'static) -> Self {
+        Self { attribute, usage: None, source: None, is_block: false, member: Box::new(member) }
+    }
+}
+
+/// Facts about the attribute.
+impl<T> Field<T> {
     /// Says what the attribute means.
-    pub fn describe(self, description: &'static str) -> Self {
-        self.edit(|attribute| attribute.description = description.into())
+    pub fn describe(mut self, description: &'static str) -> Self {
+        self.attribute.description = description.into();
+        self
     }
 
     /// Gives the name in the remote API, where it differs from the attribute's.
-    pub fn api(self, name: &'static str) -> Self {
-        self.edit(|attribute| attribute.api_name = Some(name))
-    }
-
-    /// Says who sets the attribute. Otherwise it is required, or optional for an `Option`.
-    pub fn usage(self, usage: Usage) -> Self {
-        self.edit(|attribute| attribute.usage = usage)
-    }
-
-    /// Lets only the provider set the attribute and everything in it.
-    pub fn computed(self) -> Self {
-        Self { attribute: self.attribute.into_computed(), ..self }
-    }
-
-    /// Says in words what the remote system fills in, and makes the attribute optional and computed.
-    pub fn default(self, default: &'static str) -> Self {
-        self.usage(Usage::OptionalComputed).edit(|attribute| attribute.default = Some(default))
-    }
-
-    /// Keeps the value out of everything that is shown.
-    pub fn sensitive(self) -> Self {
-        self.edit(|attribute| attribute.sensitive = true)
-    }
-
-    /// Marks the attribute as deprecated.
-    pub fn deprecated(self) -> Self {
-        self.edit(|attribute| attribute.deprecated = true)
+    pub fn api(mut self, name: &'static str) -> Self {
+        self.attribute.api_name = Some(name);
+        self
     }
 
     /// Writes the nested objects as blocks. An absent list of blocks is empty, not null.
     pub fn block(mut self) -> Self {
-        let required = self.attribute.usage == Usage::Required;
-        self.attribute = self.attribute.edit_nested(|nested| {
-            (nested.syntax, nested.min_items) = (Syntax::Block, required.into())
-        });
+        self.is_block = true;
         self.never_null()
     }
 
     /// Flattens an absent value to its type's zero value, such as an empty list.
-    pub fn never_null(self) -> Self {
-        let (flatten, zero) = (self.flatten, self.attribute.ty().zero());
-        let or_zero = move |source: &T| match flatten(source) {
-            Value::Null => zero.clone(),
-            value => value,
-        };
-        Self { flatten: Box::new(or_zero), ..self }
+    pub fn never_null(mut self) -> Self {
+        self.attribute.never_null = true;
+        self
     }
 
     /// Sets the [`identity`](crate::schema::Nested::identity) of a list's items.
-    pub fn identified_by(self, identity: &'static [&'static [&'static str]]) -> Self {
-        Self { attribute: self.attribute.edit_nested(|nested| nested.identity = identity), ..self }
+    pub fn identified_by(mut self, identity: &'static [&'static [&'static str]]) -> Self {
+        self.attribute = self.attribute.edit_nested(|nested| nested.identity = identity);
+        self
     }
 
-    fn edit(mut self, edit: impl FnOnce(&mut Attribute)) -> Self {
-        edit(&mut self.attribute);
+    /// Keeps the value out of everything that is shown.
+    pub fn sensitive(mut self) -> Self {
+        self.attribute.sensitive = true;
+        self
+    }
+
+    /// Keeps the value out of plans and state. Only the configuration has it.
+    pub fn write_only(mut self) -> Self {
+        self.attribute.write_only = true;
+        self
+    }
+
+    /// Marks the attribute as deprecated.
+    pub fn deprecated(mut self) -> Self {
+        self.attribute.deprecated = true;
+        self
+    }
+
+    /// Makes a change of the value replace the resource.
+    pub fn replaces(mut self) -> Self {
+        self.attribute.replaces = true;
+        self
+    }
+
+    /// Says that others add to this collection. See [`Attribute::shared_keys`].
+    pub fn shared(mut self) -> Self {
+        self.attribute.shared_keys = true;
+        self
+    }
+}
+
+/// Facts about where the value comes from.
+impl<T> Field<T> {
+    /// Says who sets the attribute. Otherwise it is required, or optional for an `Option`.
+    /// What the provider may set is [allocated](Source::Allocated), unless it has another source.
+    pub fn usage(mut self, usage: Usage) -> Self {
+        self.usage = Some(usage);
+        self
+    }
+
+    /// Lets only the provider set the attribute and everything in it. A plan has it unknown on
+    /// create, and keeps it afterwards.
+    pub fn computed(self) -> Self {
+        self.usage(Usage::Computed)
+    }
+
+    /// Gives the value that the attribute has when the configuration leaves it out.
+    pub fn default_value(self, value: impl Into<Value>) -> Self {
+        self.source(Source::Default(value.into()))
+    }
+
+    /// Says in words what the remote system fills in, and makes the attribute optional and computed.
+    pub fn default(mut self, words: &'static str) -> Self {
+        self.attribute.default = Some(words);
+        self
+    }
+
+    /// Says where the value comes from when the configuration leaves it out, and lets the provider
+    /// set it.
+    ///
+    /// [`Source::Unset`] lets a plan keep a stored zero that the configuration leaves out.
+    pub fn source(mut self, source: Source) -> Self {
+        self.source = Some(source);
+        self
+    }
+
+    /// Leaves the source and replacement to the resource's rules. See [`Attribute::by_rule`].
+    pub fn by_rule(mut self) -> Self {
+        self.attribute.by_rule = true;
+        self
+    }
+
+    /// Names what the value may be copied from. See [`Attribute::made_from`].
+    pub fn made_from(mut self, paths: &'static [&'static str]) -> Self {
+        self.attribute.made_from = paths;
+        self
+    }
+
+    /// Names what decides the value when it is left out. See [`Attribute::decided_by`].
+    pub fn decided_by(mut self, names: &'static [&'static str]) -> Self {
+        self.attribute.decided_by = names;
         self
     }
 }
 
 impl<T> Field<T> {
+    /// Works out what follows from the facts together, so that their order does not matter.
+    pub(super) fn finish(mut self, blank: fn() -> T) -> Self {
+        (self.attribute.usage, self.attribute.source) = self.usage_and_source();
+        let mut attribute = self.attribute;
+        if let Source::Default(mut value) = attribute.source.clone() {
+            let fits = attribute.ty().coerce(&mut value, Dynamics::Bare).is_ok()
+                && self.member.expand(&mut blank(), &value).is_ok();
+            assert!(fits, "the default of `{}` is not one of its values", attribute.name());
+            attribute.source = Source::Default(value);
+        }
+        if attribute.usage == Usage::Computed {
+            attribute = attribute.into_computed();
+        } else if self.is_block || holds_blocks(&attribute) {
+            attribute.never_null = true;
+            attribute = into_block(attribute);
+        }
+        if self.member.expand(&mut blank(), &Value::Null).is_err() {
+            attribute.stand_in = self.member.flatten(&blank());
+        }
+        self.attribute = attribute;
+        self
+    }
+
+    fn usage_and_source(&self) -> (Usage, Source) {
+        let Attribute { usage, source, .. } = &self.attribute;
+        let usage = self.usage.unwrap_or(*usage);
+        let is_filled_in = usage.is_computed() || self.attribute.default.is_some();
+        let source = match &self.source {
+            Some(stated) => stated.clone(),
+            None if *source != Source::Unset => source.clone(),
+            None if is_filled_in => Source::Allocated,
+            None => return (usage, Source::Unset),
+        };
+        if usage == Usage::Computed || matches!(source, Source::Revised | Source::Observed) {
+            (Usage::Computed, source)
+        } else if self.attribute.write_only {
+            // Terraform lets no provider set a write-only attribute.
+            (Usage::Optional, Source::Unset)
+        } else {
+            (Usage::OptionalComputed, source)
+        }
+    }
+
     #[inline]
     pub(super) fn flatten(&self, source: &T) -> Value {
-        (self.flatten)(source)
+        match self.member.flatten(source) {
+            Value::Null if self.attribute.never_null => self.attribute.ty().zero(),
+            value => value,
+        }
     }
 
     #[inline]
     pub(super) fn expand(&self, target: &mut T, value: &Value) -> Result<()> {
-        (self.expand)(target, value).map_err(|error| error.within(self.attribute.name()))
+        let Err(error) = self.member.expand(target, value) else { return Ok(()) };
+        // The zero may be what `flatten` wrote for an absent value.
+        let may_be_absent = self.attribute.never_null && value.is_zero();
+        if may_be_absent && self.member.expand(target, &Value::Null).is_ok() {
+            return Ok(());
+        }
+        Err(error.within(self.attribute.name()))
     }
+
+    pub(super) fn tidy(&self, target: &mut T, tidy: Tidy) {
+        if let (Tidy::FillDefaults, Source::Default(value)) = (tidy, &self.attribute.source)
+            && self.member.flatten(target).is_null()
+        {
+            // `finish` has seen this succeed.
+            let _ = self.member.expand(target, value);
+        }
+        self.member.tidy(target, tidy);
+    }
+}
+
+/// Terraform allows a block only inside another, so what holds one must be a block itself.
+fn holds_blocks(attribute: &Attribute) -> bool {
+    attribute.has(&Attribute::is_block)
+}
+
+fn into_block(attribute: Attribute) -> Attribute {
+    let required = usize::from(attribute.usage == Usage::Required);
+    attribute.edit_nested(|nested| {
+        nested.syntax = Syntax::Block;
+        // Terraform refuses bounds on a map of blocks, and unequal ones on a single block.
+        match nested.nesting {
+            Nesting::List | Nesting::Set => nested.min_items = required * nested.min_items.max(1),
+            Nesting::Single => {
+                nested.min_items = required;
+                nested.max_items = (required == 1).then_some(1);
+            }
+            Nesting::Group | Nesting::Map => {}
+        }
+    })
 }
 
 impl<T> fmt::Debug for Field<T> {

@@ -21,18 +21,27 @@
 //! # Ok::<(), k8s_tfstate::Error>(())
 //! ```
 
+mod collections;
 mod convert;
 mod field;
+mod member;
+mod partial;
+mod rebind;
+mod reconcile;
+mod scalar;
 
 use std::{fmt, sync::Arc};
 
-pub use self::convert::{Convert, List, MapOf, OmitEmpty, One, Optional, Scalar, SetOf};
+pub use self::collections::{List, MapOf, One, SetOf};
+pub use self::convert::{Convert, OmitEmpty, Optional, Tidy};
 pub use self::field::Field;
+pub use self::partial::Partial;
+pub use self::reconcile::After;
+pub use self::scalar::Scalar;
 #[doc(inline)]
 pub use crate::__field as field;
-use crate::schema::{Attribute, Block, Nesting, Syntax, Usage};
-use crate::value::ObjectType;
-use crate::{Result, Schema, State, Value};
+use crate::schema::{Attribute, Block, Nesting, Removed, Syntax, Usage};
+use crate::{Error, ErrorKind, Result, Schema, State, Value};
 
 /// How a struct corresponds to a block of attributes. Build it once; cloning is cheap.
 ///
@@ -49,7 +58,8 @@ impl<T> Mapping<T> {
     ///
     /// # Panics
     ///
-    /// If two fields have the same name, which is a mistake in the program.
+    /// If two fields have the same name, or a default is not a value of its field. Both are
+    /// mistakes in the program.
     pub fn new(fields: impl IntoIterator<Item = Field<T>>) -> Self
     where
         T: Default,
@@ -63,7 +73,7 @@ impl<T> Mapping<T> {
     ///
     /// As [`new`](Self::new).
     pub fn with_blank(blank: fn() -> T, fields: impl IntoIterator<Item = Field<T>>) -> Self {
-        let mut fields = Vec::from_iter(fields);
+        let mut fields: Vec<_> = fields.into_iter().map(|field| field.finish(blank)).collect();
         fields.sort_by(|left, right| left.attribute.name().cmp(right.attribute.name()));
         let block = Block::new(fields.iter().map(|field| field.attribute.clone()));
         assert_eq!(block.attributes().len(), fields.len(), "two fields have the same name");
@@ -75,29 +85,75 @@ impl<T> Mapping<T> {
         Self { schema: Schema::new(version, self.schema.block().clone()), ..self }
     }
 
+    /// Declares an attribute that the schema once had. See [`Schema::with_removed`].
+    ///
+    /// # Panics
+    ///
+    /// If a field still has that attribute, which is a mistake in the program.
+    pub fn with_removed(self, removed: Removed) -> Self {
+        self.edit_schema(|schema| schema.with_removed(removed))
+    }
+
+    /// Adds to what the schema says, which must leave its type as it is.
+    pub(crate) fn edit_schema(self, edit: impl FnOnce(&Schema) -> Schema) -> Self {
+        let schema = edit(&self.schema);
+        assert!(schema.has_type_of(&self.schema), "a field has the removed attribute");
+        Self { schema, ..self }
+    }
+
     /// The schema that the fields add up to.
     pub fn schema(&self) -> &Schema {
         &self.schema
     }
 
     /// The state of `source`.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_flatten`](Self::try_flatten) fails, which is a mistake in the program.
     pub fn flatten(&self, source: &T) -> State {
-        State::trusted(&self.schema, self.flatten_object(source))
+        self.try_flatten(source)
+            .unwrap_or_else(|error| panic!("a converter broke its attribute's type: {error}"))
     }
 
-    /// The struct that `state` describes, with sensitive values in the clear.
+    /// The state of `source`. What your own converters give is conformed as by [`State::new`].
+    ///
+    /// # Errors
+    ///
+    /// If such a converter, or a derived field, gives a value that its attribute cannot hold.
+    pub fn try_flatten(&self, source: &T) -> Result<State> {
+        State::new(&self.schema, self.flatten_object(source))
+    }
+
+    /// The struct that `state` describes, with sensitive values in the clear. The state may lack
+    /// attributes, which then count as null.
     ///
     /// # Errors
     ///
     /// If a value is unknown, out of range or of the wrong type, a required one is null, or an
-    /// attribute is not in the mapping.
+    /// attribute is not in the mapping. [`expand_partial`](Self::expand_partial) reads past unknowns.
     pub fn expand(&self, state: &State) -> Result<T> {
         if state.is_null() {
             return Err(state.value().unexpected("an object"));
         }
-        self.expand_object(state.value()).map_err(|error| state.withhold_error(error))
+        self.expand_object(state.value()).map_err(|error| {
+            let error = match error.kind() {
+                ErrorKind::Unknown => {
+                    let message = format!("{}; `expand_partial` reads past it", error.message());
+                    Error::new(ErrorKind::Unknown, message).at(error.path().clone())
+                }
+                _ => error,
+            };
+            state.withhold_error(error)
+        })
     }
 
+    /// Drops the zeros that mean unset, or fills in default values, in the struct itself.
+    pub fn tidy(&self, target: &mut T, tidy: Tidy) {
+        self.fields.iter().for_each(|field| field.tidy(target, tidy));
+    }
+
+    /// The tree of `source`, unchecked: it is true to the schema only if every converter is.
     #[inline]
     pub(crate) fn flatten_object(&self, source: &T) -> Value {
         let values = self.fields.iter().map(|field| field.flatten(source)).collect();
@@ -106,31 +162,26 @@ impl<T> Mapping<T> {
 
     fn expand_object(&self, value: &Value) -> Result<T> {
         let mut target = (self.blank)();
-        let mut fields = self.fields.iter();
-        match value.concrete() {
-            Value::Object(object) if self.schema.block().object_type().names_match(object) => {
-                fields
-                    .zip(object.values())
-                    .try_for_each(|(field, value)| field.expand(&mut target, value))?;
+        let block = self.schema.block();
+        if let Value::Object(object) = value
+            && block.object_type().names_match(object)
+        {
+            for (field, value) in self.fields.iter().zip(object.values()) {
+                field.expand(&mut target, value)?;
             }
-            // The legacy SDK stores a block with nothing set as null.
-            Value::Object(_) | Value::Map(_) | Value::Null => {
-                let mut entries = value.entries().peekable();
-                fields.try_for_each(|field| {
-                    let entry = entries.next_if(|(name, _)| *name == field.attribute.name());
-                    match (entry, entries.peek()) {
-                        (None, Some((extra, _))) if *extra < field.attribute.name() => {
-                            Err(ObjectType::extra_attribute(extra))
-                        }
-                        _ => field
-                            .expand(&mut target, entry.map_or(&Value::Null, |(_, value)| value)),
-                    }
-                })?;
-                if let Some((extra, _)) = entries.next() {
-                    return Err(ObjectType::extra_attribute(extra));
-                }
-            }
-            other => return Err(other.unexpected("an object")),
+            return Ok(target);
+        }
+        // Null passes, because the legacy SDK stores a block with nothing set as null.
+        if !value.is_keyed() && !value.is_null() {
+            return Err(value.unexpected("an object"));
+        }
+        if let Some((extra, _)) = value.entries().find(|(name, _)| block.attribute(name).is_none())
+        {
+            let message = "the state is of another schema: the mapping has no such attribute";
+            return Err(Error::new(ErrorKind::WrongSchema, message).within(extra));
+        }
+        for field in self.fields.iter() {
+            field.expand(&mut target, value.field(field.attribute.name()))?;
         }
         Ok(target)
     }
@@ -151,6 +202,14 @@ impl<T: 'static> Convert<T> for Mapping<T> {
     #[inline]
     fn to_rust(&self, value: &Value) -> Result<T> {
         self.expand_object(value)
+    }
+
+    fn is_zero(&self, _: &T) -> bool {
+        false
+    }
+
+    fn tidy(&self, target: &mut T, tidy: Tidy) {
+        Self::tidy(self, target, tidy);
     }
 }
 

@@ -1,1 +1,281 @@
 //! Planning from the facts that a schema declares.
+
+use super::{Plan, pair_by};
+use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
+use crate::{Path, Result, State, Value};
+
+impl Plan {
+    /// The plan that follows from the schema's facts alone. A null `prior` is a create, and a null
+    /// `config` a destroy.
+    ///
+    /// | [`Source`] of an attribute that is left out | On create | On update |
+    /// |---|---|---|
+    /// | `Default` | the default | the default |
+    /// | `Allocated` | unknown | the prior value |
+    /// | `Revised`, `Observed` | unknown | unknown if anything else changes |
+    ///
+    /// Write-only attributes are null. If one that [replaces](Attribute::replaces) changes or is
+    /// unknown, the state is that of a new object and [`replace`](Self::replace) says why.
+    ///
+    /// ```
+    /// use k8s_tfstate::mapping::{Mapping, Scalar, field};
+    /// use k8s_tfstate::{State, codec::json, plan::Plan};
+    ///
+    /// #[derive(Default)]
+    /// struct Disk { id: String, zone: String, size: u32 }
+    /// let mapping = Mapping::new([
+    ///     field!(Disk.id, "id", Scalar).computed(),
+    ///     field!(Disk.zone, "zone", Scalar).replaces(),
+    ///     field!(Disk.size, "size", Scalar).default_value(10),
+    /// ]);
+    /// let prior = json::decode(mapping.schema(), r#"{"id": "d1", "zone": "a", "size": 20}"#)?;
+    ///
+    /// let plan = Plan::declared(&prior, &json::decode(mapping.schema(), r#"{"zone": "a"}"#)?)?;
+    /// assert_eq!(plan.state.get_str("id")?, Some("d1"));
+    /// assert_eq!(plan.state.get_i64("size")?, Some(10));
+    ///
+    /// let plan = Plan::declared(&prior, &json::decode(mapping.schema(), r#"{"zone": "b"}"#)?)?;
+    /// assert_eq!(plan.replace[0].to_string(), "zone");
+    /// assert!(plan.state.get("id")?.is_unknown());
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the two states are not of one schema.
+    pub fn declared(prior: &State, config: &State) -> Result<Self> {
+        let mut plan = Self::from_facts(prior, config, config.clone())?;
+        if !plan.replace.is_empty() {
+            plan.state =
+                Self::from_facts(&State::null(config.schema()), config, config.clone())?.state;
+        } else if plan.is_update_of(prior) {
+            plan.reopen(&Source::Revised);
+            plan.reopen(&Source::Observed);
+        }
+        Ok(plan)
+    }
+
+    /// Like [`new`](Self::new), once the facts have filled in what `predicted` leaves unset.
+    pub(crate) fn from_facts(prior: &State, config: &State, mut predicted: State) -> Result<Self> {
+        super::same_type(config, prior)?;
+        let block = config.schema().block();
+        predict_object(block, prior.value(), config.value(), predicted.value_mut());
+        let mut plan = Self::new(prior, config, predicted)?;
+        open_what_is_made_from_unknowns(&mut plan.state);
+        if !prior.is_null() && !config.is_null() {
+            find_replacements(
+                block,
+                prior.value(),
+                plan.state.value(),
+                &mut Path::root(),
+                &mut plan.replace,
+            );
+        }
+        Ok(plan)
+    }
+
+    /// Whether this changes an object that exists.
+    pub(crate) fn is_update_of(&self, prior: &State) -> bool {
+        !prior.is_null() && self.state.value() != prior.value()
+    }
+
+    /// Makes unknown what comes from `source`, since it may be written in answer to the update.
+    pub(crate) fn reopen(&mut self, source: &Source) {
+        self.state.for_each_mut(|attribute, value| {
+            // A remote system that has never revised an attribute does not keep it at all.
+            let is_unused = *source == Source::Revised && attribute.is_unset(value);
+            let is_remote = attribute.source == *source && attribute.usage == Usage::Computed;
+            if is_remote && !attribute.by_rule && !is_unused {
+                *value = Value::UNKNOWN;
+            }
+        });
+    }
+}
+
+/// Fills in one object of the prediction. `prior` is null if the object is new.
+fn predict_object(block: &Block, prior: &Value, config: &Value, predicted: &mut Value) {
+    let (Value::Object(configured), Value::Object(predicted)) = (config, predicted) else { return };
+    let values = configured.values().iter().zip(predicted.values_mut());
+    for (attribute, (configured, predicted)) in block.attributes().iter().zip(values) {
+        let is_undecided =
+            || attribute.decided_by.iter().any(|name| !config.field(name).is_wholly_known());
+        // Terraform lets only what is not configured be unknown. A block's attributes can be.
+        if (configured.is_null() || attribute.is_block()) && is_undecided() {
+            *predicted = Value::UNKNOWN;
+        } else if attribute.usage.is_computed()
+            && attribute.is_unset(configured)
+            && attribute.is_unset(predicted)
+        {
+            predict_unset(attribute, prior, predicted);
+        } else if let Some(nested) =
+            attribute.nested().filter(|_| attribute.usage != Usage::Computed)
+        {
+            predict_objects(nested, prior.field(attribute.name()), configured, predicted);
+        }
+    }
+}
+
+/// `prior` is the whole object that had this attribute.
+fn predict_unset(attribute: &Attribute, prior: &Value, predicted: &mut Value) {
+    *predicted = match &attribute.source {
+        Source::Default(value) => value.clone(),
+        Source::Allocated if attribute.by_rule => return,
+        Source::Allocated | Source::Revised | Source::Observed if prior.is_null() => Value::UNKNOWN,
+        Source::Allocated | Source::Revised | Source::Observed => {
+            prior.field(attribute.name()).clone()
+        }
+        Source::Unset | Source::Derived => return,
+    };
+}
+
+fn predict_objects(nested: &Nested, prior: &Value, config: &Value, predicted: &mut Value) {
+    let block = &nested.block;
+    match (nested.nesting, &mut *predicted) {
+        (Nesting::Single | Nesting::Group, _) => predict_object(block, prior, config, predicted),
+        (_, Value::Map(map)) => {
+            for (key, item) in map.iter_mut() {
+                predict_object(block, prior.field(key), config.field(key), item);
+            }
+        }
+        (_, Value::List(items)) => {
+            let priors = pair_items(nested, prior.items(), config.items());
+            for ((item, prior), config) in items.iter_mut().zip(priors).zip(config.items()) {
+                predict_object(block, prior, config, item);
+            }
+        }
+        // A set has no order to pair by, so each member is predicted from its configuration.
+        (_, Value::Set(_)) => {
+            let priors = pair_items(nested, prior.items(), config.items());
+            let mut members = config.items().to_vec();
+            for ((member, prior), config) in members.iter_mut().zip(priors).zip(config.items()) {
+                predict_object(block, prior, config, member);
+            }
+            *predicted = Value::set(members);
+        }
+        _ => {}
+    }
+}
+
+/// For each of the `new` objects, the `old` one that it continues, or null.
+pub(crate) fn pair_items<'v>(nested: &Nested, old: &'v [Value], new: &[Value]) -> Vec<&'v Value> {
+    if nested.max_items == Some(1) {
+        return vec![old.first().unwrap_or(&Value::Null); new.len()];
+    }
+    let mut pairs = vec![None; new.len()];
+    for names in nested.identity {
+        pair_by(old, new, &mut pairs, |item| {
+            names.iter().map(|name| item.field(name)).collect::<Vec<_>>()
+        });
+    }
+    if nested.identity.is_empty() {
+        // First with the allocated values, which the configuration may pin, and then without.
+        pair_by(old, new, &mut pairs, |item| {
+            content(&nested.block, item, |attribute| attribute.usage == Usage::Computed)
+        });
+        pair_by(old, new, &mut pairs, |item| {
+            content(&nested.block, item, |attribute| {
+                attribute.usage == Usage::Computed || attribute.source == Source::Allocated
+            })
+        });
+        // In a list that has kept its length, what is left has been edited in place.
+        if nested.nesting == Nesting::List && old.len() == new.len() {
+            pair_by(old, new, &mut pairs, |_| ());
+        }
+    }
+    pairs.into_iter().map(|pair| pair.map_or(&Value::Null, |i| &old[i])).collect()
+}
+
+/// What an object says, however it is spelt, without the attributes that are `ignored`.
+fn content(block: &Block, object: &Value, ignored: fn(&Attribute) -> bool) -> Value {
+    let mut object = object.clone();
+    block.for_each_mut(&mut object, &mut |attribute, value| {
+        let is_ignored = attribute.write_only || ignored(attribute);
+        *value = if is_ignored { Value::Null } else { meaning(attribute, value).clone() };
+    });
+    object
+}
+
+/// `value`, or what it stands for if it leaves the attribute unset.
+fn meaning<'v>(attribute: &'v Attribute, value: &'v Value) -> &'v Value {
+    if !attribute.is_unset(value) {
+        return value;
+    }
+    match &attribute.source {
+        Source::Default(default) => default,
+        _ => &Value::Null,
+    }
+}
+
+/// An id, for instance, is not known before the name that it is made from.
+fn open_what_is_made_from_unknowns(planned: &mut State) {
+    let schema = planned.schema().clone();
+    for attribute in schema.block().attributes() {
+        let is_unknown = |path: &&str| planned.get(path).is_ok_and(|value| value.is_unknown());
+        if attribute.usage == Usage::Computed && attribute.made_from.iter().any(is_unknown) {
+            planned.value_mut().replace_at(&[attribute.name().into()], Value::UNKNOWN);
+        }
+    }
+}
+
+/// Terraform cannot turn an update into a replacement later, so an unknown counts as a change.
+fn find_replacements(
+    block: &Block,
+    prior: &Value,
+    planned: &Value,
+    path: &mut Path,
+    found: &mut Vec<Path>,
+) {
+    let replaces = |attribute: &Attribute| attribute.replaces && !attribute.by_rule;
+    for attribute in block.attributes().iter().filter(|attribute| attribute.has(&replaces)) {
+        let old = prior.field(attribute.name());
+        let new = if planned.is_unknown() { planned } else { planned.field(attribute.name()) };
+        if meaning(attribute, old).equivalent(meaning(attribute, new)) {
+            continue;
+        }
+        path.push(attribute.name());
+        match attribute.nested().filter(|_| !replaces(attribute)) {
+            None => found.push(path.clone()),
+            Some(nested) => find_nested_replacements(nested, old, new, path, found),
+        }
+        path.pop();
+    }
+}
+
+fn find_nested_replacements(
+    nested: &Nested,
+    prior: &Value,
+    planned: &Value,
+    path: &mut Path,
+    found: &mut Vec<Path>,
+) {
+    if planned.is_unknown() {
+        return found.push(path.clone());
+    }
+    match nested.nesting {
+        Nesting::Single | Nesting::Group => {
+            find_replacements(&nested.block, prior, planned, path, found)
+        }
+        Nesting::List | Nesting::Map => {
+            let removed = prior.children().filter(|(step, _)| planned.child(step).is_none());
+            for (step, _) in planned.children().chain(removed) {
+                let [old, new] =
+                    [prior, planned].map(|items| items.child(&step).unwrap_or(&Value::Null));
+                path.push(step);
+                find_replacements(&nested.block, old, new, path, found);
+                path.pop();
+            }
+        }
+        // Terraform has no path into a set, so the whole set is named.
+        Nesting::Set => {
+            let replacing_parts = |set: &Value| {
+                let is_other = |attribute: &Attribute| !attribute.has(&|inner| inner.replaces);
+                Value::set(
+                    set.items().iter().map(|member| content(&nested.block, member, is_other)),
+                )
+            };
+            if replacing_parts(prior) != replacing_parts(planned) {
+                found.push(path.clone());
+            }
+        }
+    }
+}

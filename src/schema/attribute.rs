@@ -1,6 +1,8 @@
+//! One attribute of a schema, with all that is known about it.
+
 use std::borrow::Cow;
 
-use super::Block;
+use super::{Block, Nested, Nesting, Source, Syntax, Usage};
 use crate::value::Text;
 use crate::{Type, Value};
 
@@ -21,14 +23,14 @@ pub struct Attribute {
     pub source: Source,
     /// Changing it replaces the resource.
     pub replaces: bool,
-    /// Whether it is allocated, and whether a change replaces, depends on other attributes. The
-    /// resource's own rules decide, and schema-directed planning leaves both to them.
+    /// Whether its source applies, and whether a change replaces, depends on other attributes.
+    /// Planning from the schema leaves both to the resource's own rules.
     pub by_rule: bool,
     /// `""`, `0`, `false` or an empty collection means the same as null.
     pub zero_is_unset: bool,
     /// With nothing in it, it is stored as its zero value and not as null.
     pub never_null: bool,
-    /// Others add keys to this map. Only the keys that were configured belong to the resource.
+    /// Others add to this collection. Only the keys that were configured belong to the resource.
     pub shared_keys: bool,
     /// The attributes that its value may be copied from, so that it is sensitive when they are.
     /// Each is a path from the enclosing block, as [`State::get`](crate::State::get) reads it.
@@ -44,90 +46,9 @@ pub struct Attribute {
     pub write_only: bool,
     /// It should no longer be used.
     pub deprecated: bool,
-}
-
-/// Where an attribute's value comes from when the configuration leaves it out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Source {
-    /// Nowhere: it is unset.
-    Unset,
-    /// It has this default value.
-    Default(Value),
-    /// It follows from other attributes, by a rule of the resource's own.
-    Derived,
-    /// The remote system chooses it on create, and then keeps it.
-    Allocated,
-    /// The remote system writes it anew with every update.
-    Revised,
-    /// Others write it, at any time.
-    Observed,
-}
-
-/// Who sets an attribute.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Usage {
-    /// The configuration must.
-    Required,
-    /// The configuration may.
-    Optional,
-    /// The configuration may, or else the provider does.
-    OptionalComputed,
-    /// Only the provider.
-    Computed,
-}
-
-impl Usage {
-    /// Whether the provider may choose the value.
-    pub fn is_computed(self) -> bool {
-        matches!(self, Self::OptionalComputed | Self::Computed)
-    }
-}
-
-/// The objects that an [`Attribute`] holds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Nested {
-    /// The schema of each object.
-    pub block: Block,
-    /// How the objects are collected.
-    pub nesting: Nesting,
-    /// How Terraform is told of them.
-    pub syntax: Syntax,
-    /// The fewest objects allowed.
-    pub min_items: usize,
-    /// The most objects allowed, if there is a limit.
-    pub max_items: Option<usize>,
-    /// Groups of attributes that identify an item of a list, strongest first. With none, items
-    /// are known by their position.
-    pub identity: &'static [&'static [&'static str]],
-}
-
-/// How nested objects are collected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Nesting {
-    /// One object, or null.
-    Single,
-    /// One object, never null.
-    Group,
-    /// A list of objects.
-    List,
-    /// A set of objects.
-    Set,
-    /// A map of objects.
-    Map,
-}
-
-/// How nested objects appear in the schema that Terraform sees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Syntax {
-    /// As a block: `port { … }`.
-    Block,
-    /// As an attribute with a `nested_type`, whose attributes have flags of their own.
-    Attributes,
-    /// As an attribute with a plain type.
-    Type,
+    /// What a struct is given while the value is unknown: null if its member takes that, and
+    /// otherwise what a blank struct has.
+    pub(crate) stand_in: Value,
 }
 
 impl Attribute {
@@ -152,6 +73,7 @@ impl Attribute {
             sensitive: false,
             write_only: false,
             deprecated: false,
+            stand_in: Value::Null,
         }
     }
 
@@ -210,24 +132,42 @@ impl Attribute {
     }
 
     /// A collection of what this attribute holds.
-    pub(crate) fn collected(self, nesting: Nesting) -> Self {
-        match &self.nested {
-            Some(nested) if nested.nesting == Nesting::Single => {
-                self.edit_nested(|nested| nested.nesting = nesting)
-            }
-            _ => {
-                let ty = nesting.collect(self.ty.clone());
-                self.with_type(ty)
-            }
+    pub(crate) fn collected(mut self, nesting: Nesting) -> Self {
+        if self.nested().is_some_and(|nested| nested.nesting == Nesting::Single) {
+            return self.edit_nested(|nested| nested.nesting = nesting);
         }
+        // Terraform has no flags inside a collection of collections, so the whole takes them on.
+        self.sensitive = self.has(&|attribute| attribute.sensitive);
+        self.write_only = self.has(&|attribute| attribute.write_only);
+        let ty = nesting.collect(self.ty.clone());
+        self.with_type(ty)
+    }
+
+    /// Whether this attribute, or one at any depth inside it, passes `test`.
+    pub(crate) fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        let inside = self.nested().map_or(&[][..], |nested| nested.block.attributes());
+        test(self) || inside.iter().any(|attribute| attribute.has(test))
     }
 
     /// The same attribute, which only the provider sets, down to its leaves.
     pub(crate) fn into_computed(self) -> Self {
-        Self { usage: Usage::Computed, ..self }.edit_nested(|nested| {
-            (nested.syntax, nested.min_items) = (Syntax::Type, 0);
+        Self { usage: Usage::Computed, write_only: false, ..self }.edit_nested(|nested| {
+            nested.syntax = Syntax::Type;
+            nested.min_items = 0;
             nested.block = nested.block.filter_map(|attribute| Some(attribute.into_computed()));
         })
+    }
+
+    /// Whether `value` leaves this attribute unset: it is null, or a zero that means the same.
+    pub(crate) fn is_unset(&self, value: &Value) -> bool {
+        value.is_null() || self.zero_is_unset && value.is_zero()
+    }
+
+    /// Spells a zero that means unset as this attribute stores unset.
+    pub(crate) fn unset_zero(&self, value: &mut Value) {
+        if self.zero_is_unset && !self.never_null && value.is_zero() {
+            *value = self.unset();
+        }
     }
 
     pub(super) fn with_type(self, ty: Type) -> Self {
@@ -269,17 +209,6 @@ impl Attribute {
                 *set = members.into();
             }
             single => block.for_each_mut(single, visit),
-        }
-    }
-}
-
-impl Nesting {
-    fn collect(self, item: Type) -> Type {
-        match self {
-            Self::Single | Self::Group => item,
-            Self::List => Type::list(item),
-            Self::Set => Type::set(item),
-            Self::Map => Type::map(item),
         }
     }
 }

@@ -2,16 +2,20 @@
 
 mod attribute;
 mod load;
+mod nested;
 mod place;
 mod prune;
+mod source;
 mod storage;
 
 use std::sync::Arc;
 
-pub use self::attribute::{Attribute, Nested, Nesting, Source, Syntax, Usage};
+pub use self::attribute::Attribute;
 pub use self::load::ProviderSchemas;
+pub use self::nested::{Nested, Nesting, Syntax};
 pub(crate) use self::place::Place;
 pub use self::prune::Removed;
+pub use self::source::{Source, Usage};
 pub(crate) use self::storage::Provenance;
 pub use self::storage::Storage;
 use crate::value::ObjectType;

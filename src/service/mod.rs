@@ -1,4 +1,4 @@
-//! Kubernetes Services: the only part of the crate that knows Kubernetes.
+//! Kubernetes Services.
 //!
 //! | To | Call |
 //! |---|---|
@@ -6,92 +6,39 @@
 //! | read files | [`read_manifests`], [`read_instance`] |
 //! | upgrade | [`Shape::upgrade`], [`move_state`], [`upgrade_file`] |
 //! | ask what the server will say | [`with_defaults`], [`validate`], [`validate_config`], [`diagnose`] |
-//! | serve a resource | [`plan`], [`request`], [`patch`], [`reconcile`], [`wait_timeout`], [`Readiness`] |
+//! | serve a resource | [`ServiceKind`], or [`plan`], [`request`], [`patch`], [`reconcile`], [`wait_timeout`], [`Readiness`] |
 //! | build tooling | [`drift`], [`configuration`], [`clean_manifest`], [`adopt`] |
 
 mod adopt;
-mod api_path;
-mod configuration;
-mod defaults;
-mod diagnose;
-mod drift;
-pub mod dynamic;
-mod hashicorp;
-mod id;
-mod instance;
-mod ip;
+mod convert;
+mod kind;
+mod load_balancer;
 mod manifest;
-mod manifest_resource;
-mod normalize;
-mod ownership;
-mod partial;
-mod patch;
-mod plan;
-mod readiness;
-mod reconcile;
-mod shape;
-mod spec;
+mod rules;
+mod stored;
 mod table;
-mod upgrade;
 mod validate;
-mod wait;
 
-use k8s_openapi::api::core::v1::Service;
-
-pub use self::adopt::{Adoption, adopt};
-pub use self::api_path::{from_api_path, to_api_path};
-pub use self::configuration::{Allocated, clean_manifest, configuration};
-pub use self::defaults::with_defaults;
-pub use self::diagnose::{diagnose, diagnose_any};
-pub use self::drift::{Drift, Drifted, drift};
-pub use self::id::Id;
-pub use self::instance::{read_instance, upgrade_file};
+pub use self::adopt::{
+    Adopted, Adoption, Allocated, adopt, adopt_beside, clean_manifest, configuration,
+};
+pub use self::convert::{
+    Partial, expand, expand_partial, flatten, from_api_path, normalize, to_api_path,
+};
+pub use self::kind::{ServiceKind, diagnose, diagnose_any, patch, plan, reconcile, request};
+pub use self::load_balancer::{Ingress, Readiness, explain_pending, wait_timeout};
 pub use self::manifest::{Manifest, read_manifests};
-pub use self::normalize::normalize;
-pub use self::partial::{Partial, expand_partial};
-pub use self::patch::{patch, request};
-pub use self::plan::plan;
-pub use self::readiness::{Ingress, Readiness};
-pub use self::reconcile::{After, reconcile};
-pub use self::shape::Shape;
-pub use self::table::{metadata_mapping, spec_mapping, status_mapping};
-pub use self::upgrade::move_state;
+pub use self::rules::defaults::with_defaults;
+pub use self::stored::{Shape, drift, dynamic, move_state, read_instance, upgrade_file};
+pub use self::table::{spec_mapping, status_mapping};
 pub use self::validate::{validate, validate_config, validate_status, validate_update};
-pub use self::wait::{explain_pending, wait_timeout};
-use crate::{Result, State};
+#[doc(no_inline)]
+pub use crate::mapping::After;
+#[doc(no_inline)]
+pub use crate::object::{Drift, Drifted, metadata_mapping};
 
 /// The resource type that today's providers serve a Service as.
 pub const TYPE_NAME: &str = "kubernetes_service_v1";
 
-/// The state of a Service, in the [complete](Shape::Complete) shape.
-///
-/// ```
-/// use k8s_openapi::api::core::v1::Service;
-/// use k8s_tfstate::service;
-///
-/// let web: Service = serde_json::from_str(r#"{"spec": {"ports": [{"port": 80}]}}"#)?;
-/// let state = service::flatten(&web);
-/// assert_eq!(state.get_i64("spec.0.port.0.port")?, Some(80));
-/// assert_eq!(service::expand(&state)?, web);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn flatten(service: &Service) -> State {
-    State::trusted(Shape::Complete.schema(), table::service_mapping().flatten_object(service))
-}
-
-/// The Service that a state of any [`Shape`] describes, with sensitive values in the clear. It is
-/// always [normalized](normalize).
-///
-/// # Errors
-///
-/// If a value is unknown or out of range, a required one is null, or a block that holds one item
-/// has several. [`expand_partial`] reads past unknowns.
-pub fn expand(state: &State) -> Result<Service> {
-    let mapping = table::service_mapping();
-    if Shape::of(state)?.is_hashicorp() {
-        let mut state = state.clone();
-        hashicorp::lift(&mut state, |_| true);
-        return mapping.expand(&state);
-    }
-    mapping.expand(state)
-}
+/// What names a Service: the `namespace/name` id, and Terraform's resource identity.
+pub type Id = crate::object::Id<k8s_openapi::api::core::v1::Service>;

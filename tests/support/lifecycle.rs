@@ -2,8 +2,9 @@
 
 use k8s_openapi::api::core::v1::Service;
 use k8s_tfstate::plan::{check_final_plan, check_plan, check_result, diff};
+use k8s_tfstate::resource;
 use k8s_tfstate::schema::Usage;
-use k8s_tfstate::service::{self, After, Shape};
+use k8s_tfstate::service::{self, After, ServiceKind, Shape};
 use k8s_tfstate::{Path, State, Step, Value};
 use serde_json::{Value as Json, json};
 
@@ -18,7 +19,7 @@ pub trait Server {
 
 pub fn run_sequence(server: &mut impl Server, seed: u64) {
     let (mut dice, nothing) = (Dice(seed), State::null(Shape::Complete.schema()));
-    let mut prior = nothing.clone();
+    let (mut prior, mut private) = (nothing.clone(), Vec::new());
     for step in 0..6 {
         let config = configuration(&mut dice);
         let context = format!("seed {seed}, step {step}\nprior {prior}\nconfig {config}");
@@ -27,9 +28,10 @@ pub fn run_sequence(server: &mut impl Server, seed: u64) {
             "{context}"
         );
 
-        let plan = service::plan(&prior, &config).unwrap();
+        let plan = resource::plan::<ServiceKind>(&prior, &config, &private).unwrap();
         assert_eq!(check_plan(&prior, &config, &plan.state), [], "{context}");
-        check_early_plan(&mut dice, &prior, &config, &context);
+        check_early_plan(&mut dice, &prior, &private, &config, &context);
+        private.clone_from(&plan.private);
         if !plan.replace.is_empty() {
             assert!(
                 plan.replace.iter().any(|path| prior.get(path) != plan.state.get(path)),
@@ -56,7 +58,7 @@ pub fn run_sequence(server: &mut impl Server, seed: u64) {
         let live = server.patch(&json!({"metadata": {"annotations": {"example.org/theirs": "x"}}}));
         prior = service::reconcile(&live, After::Refresh(&result)).unwrap();
         for stored in [&result, &prior] {
-            let again = service::plan(stored, &config).unwrap();
+            let again = resource::plan::<ServiceKind>(stored, &config, &private).unwrap();
             assert!(
                 again.state == *stored && again.replace.is_empty(),
                 "{context}\n{}",
@@ -91,7 +93,7 @@ fn configuration(dice: &mut Dice) -> State {
 }
 
 /// A plan made while one value was unknown must allow the plan made once it is known.
-fn check_early_plan(dice: &mut Dice, prior: &State, config: &State, context: &str) {
+fn check_early_plan(dice: &mut Dice, prior: &State, private: &[u8], config: &State, context: &str) {
     let attributes = |block: &'static str| {
         let nested = Shape::Complete.schema().block().attribute(block).unwrap().nested().unwrap();
         let settable =
@@ -116,11 +118,11 @@ fn check_early_plan(dice: &mut Dice, prior: &State, config: &State, context: &st
         "{path} unknown, {context}"
     );
 
-    let first = service::plan(prior, &early).unwrap();
+    let first = resource::plan::<ServiceKind>(prior, &early, private).unwrap();
     assert_eq!(check_plan(prior, &early, &first.state), [], "{path} unknown, {context}");
     let nothing = State::null(prior.schema());
-    let last =
-        service::plan(if first.replace.is_empty() { prior } else { &nothing }, config).unwrap();
+    let from = if first.replace.is_empty() { prior } else { &nothing };
+    let last = resource::plan::<ServiceKind>(from, config, private).unwrap();
     assert_eq!(last.replace, [], "{path} unknown, {context}");
     let mut violations = check_final_plan(&first.state, &last.state);
     // The documented limit: what is configured as "let the server choose" can be planned only as

@@ -1,30 +1,22 @@
-//! The field table: each field of a Service is declared here, once.
+//! The field table: each field of a Service is declared here, once, with all its facts.
 
-mod convert;
-mod metadata;
 mod spec;
 mod status;
+mod target_port;
 
 use std::sync::LazyLock;
 
 use k8s_openapi::api::core::v1::{Service, ServiceSpec, ServiceStatus};
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-pub(super) use self::convert::{ZERO_TIME, not_a_time};
-use super::Id;
+pub(super) use self::spec::DEFAULT_AFFINITY_SECONDS;
+use super::TYPE_NAME;
 use crate::mapping::{Field, Mapping, OmitEmpty, One, field};
-use crate::schema::{Attribute, Block, Nesting, Usage};
-use crate::{Type, Value};
+use crate::path::path;
+use crate::schema::{Attribute, Mode, Removed, Source, Storage, Usage};
+use crate::{Path, Schema, Type, Value, resource};
 
-/// For attributes with no default whose zero value means unset. Being computed lets a plan keep
-/// a stored `""` or `{}` that the configuration leaves out, as HashiCorp's state is full of them.
-const ZERO_OR_UNSET: Usage = Usage::OptionalComputed;
-
-/// The mapping of a Service's metadata alone.
-pub fn metadata_mapping() -> &'static Mapping<ObjectMeta> {
-    static MAPPING: LazyLock<Mapping<ObjectMeta>> = LazyLock::new(metadata::metadata);
-    &MAPPING
-}
+/// The type that HashiCorp's provider had for Services before `kubernetes_service_v1`.
+pub(super) const LEGACY_TYPE_NAME: &str = "kubernetes_service";
 
 /// The mapping of a Service's spec alone.
 ///
@@ -55,36 +47,35 @@ pub(super) fn service_mapping() -> &'static Mapping<Service> {
 }
 
 fn service() -> Mapping<Service> {
-    let mut id = Attribute::new("id", Type::String, Usage::Computed)
-        .describe("The namespace and name, joined by a slash.");
-    id.made_from = &["metadata.name", "metadata.namespace"];
-    let wait = Attribute::new("wait_for_load_balancer", Type::Bool, Usage::Optional)
-        .describe("Whether create and update wait until a LoadBalancer Service has an address.");
-    let timeout = |name, description| {
-        Attribute::new(name, Type::String, Usage::Optional).describe(description)
-    };
-    let timeouts = Block::new([
-        timeout("create", "How long create waits, such as `5m`. Ten minutes if unset."),
-        timeout("update", "How long update waits, such as `5m`. Ten minutes if unset."),
-    ]);
-    let timeouts = Attribute::block("timeouts", Nesting::Single, timeouts)
-        .describe("Limits on waiting for a load balancer.");
-
-    Mapping::new([
-        field!(Service.metadata, "metadata", One(metadata_mapping().clone()))
-            .block()
-            .describe("What the Service is called, and what is attached to it."),
+    let wait = Attribute::new("wait_for_load_balancer", Type::Bool, Usage::Optional);
+    let mapping = resource::mapping([
         field!(Service.spec, "spec", OmitEmpty(One(spec_mapping().clone())))
             .usage(Usage::Required)
             .block()
             .describe("How the Service is reached, and where it sends traffic."),
         field!(Service.status, "status", OmitEmpty(One(status_mapping().clone())))
-            .computed()
+            .source(Source::Observed)
             .describe("What controllers report about the Service. Null until it has been read."),
-        Field::derived(id, |service: &Service| Id::text_of(&service.metadata).into()),
-        Field::derived(wait, |_| Value::Null).default("`true`"),
-        Field::derived(timeouts, |_| Value::Null),
-    ])
+        Field::derived(wait, |_| Value::Null).default_value(true).describe(
+            "Whether create and update wait until a LoadBalancer Service has an address.",
+        ),
+    ]);
+    let storage = Storage::new("the complete shape", Mode::Managed, [TYPE_NAME, LEGACY_TYPE_NAME])
+        .refused_by("hashicorp/kubernetes", "`Shape::Hashicorp`");
+    mapping.version(2).edit_schema(|schema| with_history(schema).with_storage(storage))
+}
+
+pub(super) fn ingress_path() -> Path {
+    path!["status", 0, "load_balancer", 0, "ingress"]
+}
+
+/// Declares the attributes that earlier versions had.
+pub(super) fn with_history(schema: &Schema) -> Schema {
+    let ingress = Removed::new(path!["load_balancer_ingress"], "it moved in provider 2.0")
+        .replaced_by(ingress_path());
+    let self_link =
+        Removed::new(path!["metadata", "self_link"], "Kubernetes stopped setting it in 1.20");
+    schema.with_removed(ingress).with_removed(self_link)
 }
 
 #[cfg(test)]
@@ -97,6 +88,7 @@ mod tests {
     use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 
     use super::*;
+    use meta::ObjectMeta;
 
     /// Learns a struct's fields from its own request to be deserialized.
     struct Probe<'a>(&'a mut &'static [&'static str]);

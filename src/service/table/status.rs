@@ -1,10 +1,12 @@
+//! The fields of a Service's status.
+
 use k8s_openapi::api::core::v1::{
     LoadBalancerIngress, LoadBalancerStatus, PortStatus, ServiceStatus,
 };
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 
-use super::convert::TimestampOrZero;
 use crate::mapping::{List, Mapping, OmitEmpty, One, Optional, Scalar, field};
+use crate::object::TimestampOrZero;
 
 pub(super) fn status() -> Mapping<ServiceStatus> {
     let load_balancer =

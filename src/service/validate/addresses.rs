@@ -5,12 +5,14 @@ use std::{collections::HashSet, net::IpAddr};
 use k8s_openapi::api::core::v1::ServiceSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-use super::findings::{Findings, in_metadata, in_spec};
-use super::names::Form;
+use super::Knows;
 use super::spec::NEEDS_LOAD_BALANCER;
 use crate::Path;
-use crate::service::spec::{SpecExt, list};
-use crate::service::{defaults, ip};
+use crate::object::validate::metadata::in_metadata;
+use crate::object::validate::names::Form;
+use crate::object::{Findings, list};
+use crate::service::rules::questions::SpecExt;
+use crate::service::rules::{defaults, in_spec, ip};
 
 const RANGES_ANNOTATION: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
 
@@ -26,11 +28,16 @@ const CIDR: Form = Form {
     fix: "write one such as 192.0.2.0/24 or 192.0.2.1/32",
 };
 
-pub(super) fn check(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &mut ServiceSpec) {
+pub(super) fn check(
+    findings: &mut Findings<'_>,
+    metadata: &ObjectMeta,
+    spec: &mut ServiceSpec,
+    given: Given,
+) {
     external_ips(findings, spec);
     source_ranges(findings, metadata, spec);
     if spec.is_external_name() {
-        let addresses = cluster_ips_at(findings, None);
+        let addresses = given.path(None);
         for (path, is_set) in [
             (addresses, spec.cluster_ips.is_some()),
             (in_spec("ip_families"), spec.ip_families.is_some()),
@@ -55,12 +62,12 @@ pub(super) fn check(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &m
         families(findings, list(&spec.ip_families));
     }
     if findings.knows_spec(&["cluster_ips"]) {
-        cluster_ips(findings, spec);
+        cluster_ips(findings, spec, given);
     }
     let default_is_known = findings.knows_spec(&["type", "cluster_ip"])
         && (!spec.is_headless() || findings.knows_spec(&["selector"]));
     if default_is_known {
-        defaults::default_policy(spec);
+        defaults::fill_family_policy(spec);
     }
     if spec.ip_family_policy.as_deref() == Some("SingleStack")
         && [&spec.cluster_ips, &spec.ip_families].iter().any(|given| list(given).len() == 2)
@@ -74,11 +81,24 @@ pub(super) fn check(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &m
     }
 }
 
-pub(super) fn cluster_ips_at(findings: &Findings<'_>, index: Option<usize>) -> Path {
-    match index {
-        _ if findings.lacks_cluster_ips => in_spec("cluster_ip"),
-        Some(index) => in_spec("cluster_ips").join(index),
-        None => in_spec("cluster_ips"),
+/// Which attribute the request gave its addresses in, and so where a fault in them lies.
+#[derive(Clone, Copy)]
+pub(super) enum Given {
+    ClusterIp,
+    ClusterIps,
+}
+
+impl Given {
+    pub(super) fn of(spec: &ServiceSpec) -> Self {
+        if spec.cluster_ips.is_some() { Self::ClusterIps } else { Self::ClusterIp }
+    }
+
+    fn path(self, index: Option<usize>) -> Path {
+        match (self, index) {
+            (Self::ClusterIp, _) => in_spec("cluster_ip"),
+            (Self::ClusterIps, Some(index)) => in_spec("cluster_ips").join(index),
+            (Self::ClusterIps, None) => in_spec("cluster_ips"),
+        }
     }
 }
 
@@ -97,7 +117,7 @@ fn families(findings: &mut Findings<'_>, families: &[String]) {
     }
 }
 
-fn cluster_ips(findings: &mut Findings<'_>, spec: &ServiceSpec) {
+fn cluster_ips(findings: &mut Findings<'_>, spec: &ServiceSpec, given: Given) {
     let addresses = list(&spec.cluster_ips);
     let Some(first) = addresses.first() else { return };
     let mut whole = |cause, fix| findings.error(in_spec("cluster_ips"), cause, fix);
@@ -121,18 +141,14 @@ fn cluster_ips(findings: &mut Findings<'_>, spec: &ServiceSpec) {
     if addresses == ["None"] && spec.has_node_ports() {
         let cause =
             "a NodePort or LoadBalancer Service needs real cluster_ips, so it cannot be headless";
-        findings.error(
-            cluster_ips_at(findings, Some(0)),
-            cause,
-            "leave the address out, or use type ClusterIP",
-        );
+        findings.error(given.path(Some(0)), cause, "leave the address out, or use type ClusterIP");
     }
     let families =
         if findings.knows_spec(&["ip_families"]) { list(&spec.ip_families) } else { &[] };
     for (i, address) in
         addresses.iter().enumerate().filter(|(i, address)| *i > 0 || *address != "None")
     {
-        let path = cluster_ips_at(findings, Some(i));
+        let path = given.path(Some(i));
         match (ip::family(address), families.get(i).map(String::as_str)) {
             (None, _) => findings.invalid(
                 path,
@@ -156,16 +172,7 @@ fn cluster_ips(findings: &mut Findings<'_>, spec: &ServiceSpec) {
 fn external_ips(findings: &mut Findings<'_>, spec: &ServiceSpec) {
     for text in list(&spec.external_ips) {
         findings.require(&IP, || in_spec("external_ips"), text);
-        let special = ip::parse(text).is_some_and(|address| match address.to_canonical() {
-            address if address.is_unspecified() || address.is_loopback() => true,
-            IpAddr::V4(address) => {
-                address.is_link_local() || matches!(address.octets(), [224, 0, 0, _])
-            }
-            IpAddr::V6(address) => {
-                address.is_unicast_link_local() || address.segments()[0] & 0xff0f == 0xff02
-            }
-        });
-        if special {
+        if ip::parse(text).is_some_and(is_special) {
             findings.invalid(
                 in_spec("external_ips"),
                 text,
@@ -176,23 +183,46 @@ fn external_ips(findings: &mut Findings<'_>, spec: &ServiceSpec) {
     }
 }
 
-/// The annotation is the field's forerunner, and counts only while the field is unset.
-fn source_ranges(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &ServiceSpec) {
-    let annotation =
-        metadata.annotations.as_ref().and_then(|annotations| annotations.get(RANGES_ANNOTATION));
-    let (path, ranges): (_, Vec<_>) = match (&spec.load_balancer_source_ranges, annotation) {
-        (Some(ranges), _) => {
-            (in_spec("load_balancer_source_ranges"), ranges.iter().map(String::as_str).collect())
+/// Addresses that could reach the node itself or its link, which no Service may claim.
+fn is_special(address: IpAddr) -> bool {
+    let address = address.to_canonical();
+    let is_link_local = match address {
+        IpAddr::V4(address) => {
+            address.is_link_local() || matches!(address.octets(), [224, 0, 0, _])
         }
-        (None, Some(text)) if findings.knows_spec(&["load_balancer_source_ranges"]) => (
-            in_metadata("annotations").join(RANGES_ANNOTATION),
-            text.split(',').filter(|_| !text.trim().is_empty()).collect(),
-        ),
-        _ => return,
+        IpAddr::V6(address) => {
+            address.is_unicast_link_local() || address.segments()[0] & 0xff0f == 0xff02
+        }
     };
+    address.is_unspecified() || address.is_loopback() || is_link_local
+}
+
+fn source_ranges(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &ServiceSpec) {
+    let Some((path, ranges)) = given_ranges(findings, metadata, spec) else { return };
     ranges.into_iter().for_each(|range| findings.require(&CIDR, || path.clone(), range));
     if !spec.is_load_balancer() && findings.knows_spec(&["type"]) {
         let [cause, fix] = NEEDS_LOAD_BALANCER;
         findings.error(path, cause, fix);
     }
+}
+
+/// The source ranges, and where they are. The annotation is the field's forerunner, and counts
+/// only while the field is unset.
+pub(super) fn given_ranges<'s>(
+    findings: &Findings<'_>,
+    metadata: &'s ObjectMeta,
+    spec: &'s ServiceSpec,
+) -> Option<(Path, Vec<&'s str>)> {
+    if let Some(ranges) = &spec.load_balancer_source_ranges {
+        return Some((
+            in_spec("load_balancer_source_ranges"),
+            ranges.iter().map(String::as_str).collect(),
+        ));
+    }
+    let text = metadata.annotations.as_ref()?.get(RANGES_ANNOTATION)?.trim();
+    // The server allows spaces around the commas.
+    let ranges =
+        if text.is_empty() { Vec::new() } else { text.split(',').map(str::trim).collect() };
+    let path = in_metadata("annotations").join(RANGES_ANNOTATION);
+    findings.knows_spec(&["load_balancer_source_ranges"]).then_some((path, ranges))
 }

@@ -1,50 +1,38 @@
-use std::collections::BTreeMap;
+//! What the server demands of a Service's metadata, beyond what it does of any object's.
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
+use k8s_openapi::api::core::v1::Service;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-use super::findings::{Findings, in_metadata};
-use super::names::{ANNOTATION_KEY, DNS_LABEL, LABEL_VALUE, QUALIFIED_NAME};
-use crate::Path;
-use crate::service::spec::list;
+use crate::object::Findings;
+use crate::object::validate::metadata::in_metadata;
+use crate::object::validate::names::DNS_LABEL;
 
-const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 pub(super) const TOPOLOGY_HINTS: &str = "service.kubernetes.io/topology-aware-hints";
 pub(super) const TOPOLOGY_MODE: &str = "service.kubernetes.io/topology-mode";
 
-pub(super) fn check(findings: &mut Findings<'_>, metadata: &ObjectMeta) {
-    name(findings, metadata);
-    if let Some(namespace) = &metadata.namespace {
-        findings.require(&DNS_LABEL, || in_metadata("namespace"), namespace);
-    }
-    if let Some(generation) = metadata.generation.filter(|generation| *generation < 0) {
-        findings.invalid(in_metadata("generation"), generation, "is negative", "leave it out");
-    }
-    labels(findings, &in_metadata("labels"), &metadata.labels);
-    metadata.annotations.iter().for_each(|map| annotations(findings, map));
-    finalizers(findings, list(&metadata.finalizers));
-    owners(findings, list(&metadata.owner_references));
-}
+/// The server cuts a prefix to this many bytes, to leave room for five random characters.
+const MAX_PREFIX: usize = 58;
 
-pub(super) fn labels(
-    findings: &mut Findings<'_>,
-    path: &Path,
-    labels: &Option<BTreeMap<String, String>>,
-) {
-    for (key, value) in labels.iter().flatten() {
-        findings.require(&QUALIFIED_NAME, || path.join(key.as_str()), key);
-        findings.require(&LABEL_VALUE, || path.join(key.as_str()), value);
+pub(super) fn check(findings: &mut Findings<'_>, service: &Service) {
+    name(findings, &service.metadata);
+    findings.check_metadata(service);
+
+    let annotation = |key| service.metadata.annotations.as_ref()?.get(key);
+    if let (Some(mode), Some(hints)) = (annotation(TOPOLOGY_MODE), annotation(TOPOLOGY_HINTS))
+        && mode != hints
+    {
+        let cause = format!("it differs from `{TOPOLOGY_HINTS}`");
+        findings.error(
+            in_metadata("annotations").join(TOPOLOGY_MODE),
+            cause,
+            "remove that older annotation",
+        );
     }
 }
 
 fn name(findings: &mut Findings<'_>, metadata: &ObjectMeta) {
     if let Some(prefix) = &metadata.generate_name {
-        // The server lets a prefix end in a hyphen by replacing its last two bytes with a letter.
-        let masked = prefix
-            .strip_suffix('-')
-            .filter(|rest| !rest.is_empty())
-            .and_then(|rest| rest.get(..rest.len() - 1));
-        if !(DNS_LABEL.accepts)(&masked.map_or_else(|| prefix.clone(), |start| format!("{start}a")))
-        {
+        if !is_prefix(prefix) {
             findings.invalid(
                 in_metadata("generate_name"),
                 prefix,
@@ -52,111 +40,25 @@ fn name(findings: &mut Findings<'_>, metadata: &ObjectMeta) {
                 DNS_LABEL.fix,
             );
         }
-    }
-    match (&metadata.name, &metadata.generate_name) {
-        (Some(name), _) => findings.require(&DNS_LABEL, || in_metadata("name"), name),
-        (None, Some(prefix))
-            if !(DNS_LABEL.accepts)(&format!("{}a", &prefix[..prefix.floor_char_boundary(58)])) =>
-        {
+        let generated = format!("{}a", &prefix[..prefix.floor_char_boundary(MAX_PREFIX)]);
+        if metadata.name.is_none() && !(DNS_LABEL.accepts)(&generated) {
             findings.error(
                 in_metadata("name"),
                 "no valid name can be made from `generate_name`",
                 DNS_LABEL.fix,
             );
         }
-        (None, None) if findings.knows(&in_metadata("generate_name")) => {
-            findings.error(
-                in_metadata("name"),
-                "a Service needs a name",
-                "set `name` or `generate_name`",
-            );
-        }
-        (None, _) => {}
+    }
+    if let Some(name) = &metadata.name {
+        findings.require(&DNS_LABEL, || in_metadata("name"), name);
     }
 }
 
-fn annotations(findings: &mut Findings<'_>, annotations: &BTreeMap<String, String>) {
-    let at = |key: &str| in_metadata("annotations").join(key);
-    annotations.keys().for_each(|key| findings.require(&ANNOTATION_KEY, || at(key), key));
-    if annotations.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>()
-        > MAX_ANNOTATION_BYTES
-    {
-        findings.error(
-            in_metadata("annotations"),
-            "the annotations add up to more than 256 KiB",
-            "keep large data elsewhere",
-        );
-    }
-    if let (Some(mode), Some(hints)) =
-        (annotations.get(TOPOLOGY_MODE), annotations.get(TOPOLOGY_HINTS))
-        && mode != hints
-    {
-        findings.error(
-            at(TOPOLOGY_MODE),
-            format!("it differs from `{TOPOLOGY_HINTS}`"),
-            "remove that older annotation",
-        );
-    }
-}
-
-fn finalizers(findings: &mut Findings<'_>, finalizers: &[String]) {
-    for (i, finalizer) in finalizers.iter().enumerate() {
-        let at = || in_metadata("finalizers").join(i);
-        findings.require(&QUALIFIED_NAME, at, finalizer);
-        if !finalizer.contains('/')
-            && !matches!(finalizer.as_str(), "kubernetes" | "orphan" | "foregroundDeletion")
-        {
-            findings.invalid(
-                at(),
-                finalizer,
-                "is not a standard finalizer",
-                "put a domain and `/` before it",
-            );
-        }
-    }
-    if ["orphan", "foregroundDeletion"]
-        .iter()
-        .all(|name| finalizers.iter().any(|finalizer| finalizer == name))
-    {
-        findings.error(
-            in_metadata("finalizers"),
-            "`orphan` and `foregroundDeletion` contradict each other",
-            "keep one",
-        );
-    }
-}
-
-fn owners(findings: &mut Findings<'_>, owners: &[OwnerReference]) {
-    for (i, owner) in owners.iter().enumerate() {
-        let at = in_metadata("owner_references").join(i);
-        let version = owner
-            .api_version
-            .split_once('/')
-            .map_or(&owner.api_version[..], |(_, version)| version);
-        let version = if version.contains('/') { "" } else { version };
-        for (name, value) in [
-            ("api_version", version),
-            ("kind", &owner.kind),
-            ("name", &owner.name),
-            ("uid", &owner.uid),
-        ] {
-            if value.is_empty() {
-                findings.error(
-                    at.join(name),
-                    format!("the owner has no valid `{name}`"),
-                    "copy it from the owner",
-                );
-            }
-        }
-        if owner.kind == "Event" && matches!(&owner.api_version[..], "v1" | "/v1") {
-            findings.error(at, "an Event cannot be an owner", "remove the reference");
-        }
-    }
-    if owners.iter().filter(|owner| owner.controller == Some(true)).count() > 1 {
-        findings.error(
-            in_metadata("owner_references"),
-            "several owners are the controller",
-            "set `controller` on one only",
-        );
+/// The server lets a prefix end in a hyphen by replacing its last two bytes with a letter.
+fn is_prefix(prefix: &str) -> bool {
+    let start = prefix.len().checked_sub(2).and_then(|length| prefix.get(..length));
+    match start.filter(|_| prefix.ends_with('-')) {
+        Some(start) => (DNS_LABEL.accepts)(&format!("{start}a")),
+        None => (DNS_LABEL.accepts)(prefix),
     }
 }

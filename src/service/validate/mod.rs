@@ -1,9 +1,7 @@
 //! What the API server would refuse, and what it accepts but should not be relied on.
 
 mod addresses;
-mod findings;
 mod metadata;
-mod names;
 mod ports;
 mod spec;
 mod status;
@@ -12,13 +10,13 @@ mod warnings;
 
 use k8s_openapi::api::core::v1::Service;
 
-use self::findings::Findings;
-pub(super) use self::update::immutable_changes;
-use super::{Partial, defaults, expand_partial, normalize, shape, wait};
-use crate::{Diagnostic, Error, Severity, State, Value};
-
-/// How many unreadable values a configuration is told about before the rest is left for later.
-const MAX_UNREADABLE: usize = 100;
+use super::ServiceKind;
+use super::rules::{defaults, in_port, in_spec};
+use super::stored::to_complete;
+use super::table::service_mapping;
+use crate::mapping::Tidy;
+use crate::object::Findings;
+use crate::{Diagnostic, Severity, State, resource};
 
 /// Everything that the server would refuse in creating `service`, then warnings, at state paths.
 ///
@@ -37,7 +35,8 @@ const MAX_UNREADABLE: usize = 100;
 pub fn validate(service: &Service) -> Vec<Diagnostic> {
     let mut findings = Findings::default();
     check(&mut findings, service.clone(), Request::Create);
-    let ignored = validate_status(service).into_iter().map(|found| Diagnostic {
+    warnings::check_status(&mut findings, service);
+    let ignored = status_errors(service).into_iter().map(|found| Diagnostic {
         severity: Severity::Warning,
         cause: format!("{} (create ignores the status, but setting it would fail)", found.cause),
         ..found
@@ -47,27 +46,11 @@ pub fn validate(service: &Service) -> Vec<Diagnostic> {
 
 /// Like [`validate`] for a configuration or state of any shape.
 ///
-/// A rule that depends on an unknown value waits, and no value that is marked sensitive is quoted.
-/// Terraform sends a provider no marks, so there only the schema's apply.
+/// A rule that depends on an unknown value waits. No value is quoted, because Terraform does not
+/// tell a provider which came from a sensitive variable.
 pub fn validate_config(config: &State) -> Vec<Diagnostic> {
-    let mut unreadable = Vec::new();
-    let mut found = match read_config(config, &mut unreadable) {
-        Ok(Partial { service, unknown }) => {
-            let mut findings = Findings::new(config, unknown);
-            check(&mut findings, service, Request::Either);
-            findings.finish()
-        }
-        Err(error) => {
-            unreadable.push(error);
-            Vec::new()
-        }
-    };
-    unreadable.extend(wait::timeout_errors(config));
-    let refusal = |error: Error| {
-        Diagnostic::new(Severity::Error, error.path().clone(), error.message(), "correct the value")
-    };
-    found.splice(0..0, unreadable.into_iter().map(refusal));
-    found
+    // A state of no shape at all gets the same refusal as for any kind.
+    resource::validate::<ServiceKind>(to_complete(config).as_deref().unwrap_or(config))
 }
 
 /// Everything that the server would refuse in replacing `old` with `new`, then warnings.
@@ -81,49 +64,53 @@ pub fn validate_update(old: &Service, new: &Service) -> Vec<Diagnostic> {
     findings.finish()
 }
 
-/// Everything that the server would refuse in setting the status of `service`.
+/// Everything that the server would refuse in setting the status of `service`, then warnings.
 pub fn validate_status(service: &Service) -> Vec<Diagnostic> {
+    let mut findings = Findings::default();
+    warnings::check_status(&mut findings, service);
+    status_errors(service).into_iter().chain(findings.finish()).collect()
+}
+
+fn status_errors(service: &Service) -> Vec<Diagnostic> {
     let mut findings = Findings::default();
     status::check(&mut findings, service);
     findings.finish()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Request {
+pub(super) enum Request {
     Create,
     Update,
     /// A configuration, which may be for either.
     Either,
 }
 
-fn check(findings: &mut Findings<'_>, mut service: Service, request: Request) {
-    normalize::drop_empty(&mut service);
-    let spec = service.spec.get_or_insert_default();
-    warnings::check(findings, &service.metadata, spec);
-    findings.lacks_cluster_ips = spec.cluster_ips.is_none();
-    defaults::apply_to_request(spec);
+pub(super) fn check(findings: &mut Findings<'_>, mut service: Service, request: Request) {
+    // The server drops zeros as it reads a request.
+    service_mapping().tidy(&mut service, Tidy::DropZeros);
+    let mut spec = service.spec.take().unwrap_or_default();
+    warnings::check(findings, &service.metadata, &spec);
+    let given = addresses::Given::of(&spec);
+    defaults::fill_before_validation(&mut spec);
 
-    metadata::check(findings, &service.metadata);
-    spec::check(findings, spec);
-    ports::check(findings, spec, request);
-    addresses::check(findings, &service.metadata, spec);
+    metadata::check(findings, &service);
+    spec::check(findings, &spec);
+    ports::check(findings, &spec, request);
+    addresses::check(findings, &service.metadata, &mut spec, given);
 }
 
-/// Expands `config`, taking each value that cannot be read for unknown so that the rest is checked.
-fn read_config(config: &State, unreadable: &mut Vec<Error>) -> Result<Partial, Error> {
-    let mut config = shape::to_complete(config)?;
-    loop {
-        let error = match expand_partial(&config) {
-            Ok(partial) => return Ok(partial),
-            Err(error) => error,
-        };
-        let at_fault = config.value_mut().at_mut(error.path().steps());
-        match at_fault.filter(|value| {
-            !value.is_unknown() && !error.path().is_root() && unreadable.len() < MAX_UNREADABLE
-        }) {
-            Some(value) => *value = Value::UNKNOWN,
-            None => return Err(error),
-        }
-        unreadable.push(error);
+/// Which parts of a Service's configuration are known.
+trait Knows {
+    fn knows_spec(&self, names: &[&str]) -> bool;
+    fn knows_port(&self, index: usize, names: &[&str]) -> bool;
+}
+
+impl Knows for Findings<'_> {
+    fn knows_spec(&self, names: &[&str]) -> bool {
+        self.knows_all() || names.iter().all(|name| self.knows(&in_spec(name)))
+    }
+
+    fn knows_port(&self, index: usize, names: &[&str]) -> bool {
+        self.knows_all() || names.iter().all(|name| self.knows(&in_port(index, name)))
     }
 }

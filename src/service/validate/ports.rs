@@ -1,20 +1,19 @@
+//! Ports: their names, numbers and node ports.
+
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use k8s_openapi::api::core::v1::{ServicePort, ServiceSpec};
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-use super::Request;
-use super::findings::{Findings, in_spec};
-use super::names::{DNS_LABEL, PORT_NAME, QUALIFIED_NAME};
+use super::{Knows, Request};
 use crate::Path;
-use crate::service::spec::{SpecExt, list};
+use crate::object::validate::names::{DNS_LABEL, PORT_NAME, QUALIFIED_NAME};
+use crate::object::{Findings, list};
+use crate::service::rules::questions::SpecExt;
+use crate::service::rules::{in_port, in_spec};
 
 const PORTS: RangeInclusive<i32> = 1..=65_535;
-
-pub(super) fn at(index: usize, name: &str) -> Path {
-    in_spec("port").join(index).join(name)
-}
 
 pub(super) fn check(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Request) {
     let ports = spec.port_list();
@@ -35,12 +34,17 @@ pub(super) fn check(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Re
     for (i, port) in ports.iter().enumerate() {
         alone(findings, i, port);
         match &port.name {
-            None if ports.len() > 1 => {
-                findings.error(at(i, "name"), "with several ports, each needs a name", "name it")
-            }
-            Some(name) if !names.insert(name) => {
-                findings.invalid(at(i, "name"), name, "names an earlier port too", "rename one")
-            }
+            None if ports.len() > 1 => findings.error(
+                in_port(i, "name"),
+                "with several ports, each needs a name",
+                "name it",
+            ),
+            Some(name) if !names.insert(name) => findings.invalid(
+                in_port(i, "name"),
+                name,
+                "names an earlier port too",
+                "rename one",
+            ),
             _ => {}
         }
         if findings.knows_port(i, &["port", "protocol"])
@@ -57,7 +61,7 @@ pub(super) fn check(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Re
                 && findings.knows_spec(&["type"])
             {
                 findings.error(
-                    at(i, "node_port"),
+                    in_port(i, "node_port"),
                     "it would be given that earlier port's node port",
                     "remove or change one",
                 );
@@ -70,30 +74,30 @@ pub(super) fn check(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Re
 }
 
 fn alone(findings: &mut Findings<'_>, i: usize, port: &ServicePort) {
-    number(findings, || at(i, "port"), port.port);
-    findings.one_of(|| at(i, "protocol"), port.protocol.as_deref(), &["TCP", "UDP", "SCTP"]);
+    number(findings, || in_port(i, "port"), port.port);
+    findings.one_of(|| in_port(i, "protocol"), port.protocol.as_deref(), &["TCP", "UDP", "SCTP"]);
     match &port.target_port {
         Some(IntOrString::Int(target)) if *target != port.port => {
-            number(findings, || at(i, "target_port"), *target)
+            number(findings, || in_port(i, "target_port"), *target)
         }
         Some(IntOrString::Int(target))
             if !PORTS.contains(target) && findings.knows_port(i, &["port"]) =>
         {
             findings.error(
-                at(i, "target_port"),
+                in_port(i, "target_port"),
                 "it is the same as `port`, so it is no port number either",
                 "correct `port`",
             );
         }
         Some(IntOrString::String(name)) => {
-            findings.require(&PORT_NAME, || at(i, "target_port"), name)
+            findings.require(&PORT_NAME, || in_port(i, "target_port"), name)
         }
         _ => {}
     }
     for (form, name, value) in
         [(&DNS_LABEL, "name", &port.name), (&QUALIFIED_NAME, "app_protocol", &port.app_protocol)]
     {
-        value.iter().for_each(|value| findings.require(form, || at(i, name), value));
+        value.iter().for_each(|value| findings.require(form, || in_port(i, name), value));
     }
 }
 
@@ -111,10 +115,10 @@ fn node_ports(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Request)
         if spec.service_type() == "ClusterIP" {
             let (cause, fix) =
                 ("a ClusterIP Service has no node ports", "remove it, or use type NodePort");
-            findings.error(at(i, "node_port"), cause, fix);
+            findings.error(in_port(i, "node_port"), cause, fix);
         }
         if spec.has_node_ports() {
-            number(findings, || at(i, "node_port"), node_port);
+            number(findings, || in_port(i, "node_port"), node_port);
         }
         if !findings.knows_port(i, &["port", "protocol"]) {
             continue;
@@ -127,14 +131,14 @@ fn node_ports(findings: &mut Findings<'_>, spec: &ServiceSpec, request: Request)
             || is_taken && request == Request::Create
         {
             findings.invalid(
-                at(i, "node_port"),
+                in_port(i, "node_port"),
                 node_port,
                 "is an earlier port's node port too",
                 "choose another",
             );
         } else if is_taken && request == Request::Either {
             findings.warn(
-                at(i, "node_port"),
+                in_port(i, "node_port"),
                 "only an update can share an earlier port's node port",
                 "choose another",
             );

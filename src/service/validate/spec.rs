@@ -2,12 +2,13 @@
 
 use k8s_openapi::api::core::v1::ServiceSpec;
 
-use super::findings::{Findings, in_spec};
-use super::metadata;
-use super::names::{DNS_NAME, QUALIFIED_NAME};
+use super::Knows;
+use crate::object::Findings;
+use crate::object::validate::metadata;
+use crate::object::validate::names::{DNS_NAME, QUALIFIED_NAME};
 use crate::path::path;
-use crate::service::defaults::affinity_seconds;
-use crate::service::spec::SpecExt;
+use crate::service::rules::in_spec;
+use crate::service::rules::questions::SpecExt;
 
 pub(super) const NEEDS_LOAD_BALANCER: [&str; 2] =
     ["only a LoadBalancer Service may have this", r#"remove it, or set `type = "LoadBalancer"`"#];
@@ -32,7 +33,7 @@ pub(super) fn check(findings: &mut Findings<'_>, spec: &ServiceSpec) {
     }
     if spec.session_affinity.as_deref() == Some("ClientIP")
         && let Some(seconds) =
-            affinity_seconds(spec).filter(|seconds| !(1..=86_400).contains(seconds))
+            spec.affinity_seconds().filter(|seconds| !(1..=86_400).contains(seconds))
     {
         let path =
             path!["spec", 0, "session_affinity_config", 0, "client_ip", 0, "timeout_seconds"];

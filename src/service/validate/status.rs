@@ -1,12 +1,14 @@
+//! The load balancer's addresses in the status.
+
 use k8s_openapi::api::core::v1::Service;
 
 use super::addresses::IP;
-use super::findings::Findings;
-use super::names::DNS_NAME;
-use crate::service::ip;
-use crate::service::readiness::ingress_of;
-use crate::service::shape::ingress_path;
-use crate::service::spec::{SpecExt, text};
+use crate::object::validate::names::DNS_NAME;
+use crate::object::{Findings, text};
+use crate::service::load_balancer::ingress_of;
+use crate::service::rules::ip;
+use crate::service::rules::questions::SpecExt;
+use crate::service::table::ingress_path;
 
 pub(super) fn check(findings: &mut Findings<'_>, service: &Service) {
     let entries = ingress_of(service);

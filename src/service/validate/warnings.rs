@@ -1,16 +1,18 @@
 //! What is accepted, but will not do what its author thinks, or not on every version.
 
-use std::net::IpAddr;
-
-use k8s_openapi::api::core::v1::ServiceSpec;
+use k8s_openapi::api::core::v1::{Service, ServiceSpec};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
-use super::findings::{Findings, in_metadata, in_spec};
+use super::Knows;
+use super::addresses::given_ranges;
 use super::metadata::{TOPOLOGY_HINTS, TOPOLOGY_MODE};
-use super::ports;
 use crate::Path;
-use crate::service::ip;
-use crate::service::spec::{SpecExt, list, text};
+use crate::object::validate::metadata::in_metadata;
+use crate::object::{Findings, list, text};
+use crate::service::load_balancer::ingress_of;
+use crate::service::rules::questions::SpecExt;
+use crate::service::rules::{in_port, in_spec, ip};
+use crate::service::table::ingress_path;
 
 /// `spec` is as it was written, without defaults.
 pub(super) fn check(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &ServiceSpec) {
@@ -46,13 +48,11 @@ fn deprecated(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &Service
             "use a LoadBalancer Service or a Gateway",
         );
     }
-    if text(&spec.traffic_distribution) == Some("PreferClose")
-        && !findings.hides(&in_spec("traffic_distribution"))
-    {
+    if text(&spec.traffic_distribution) == Some("PreferClose") {
         findings.warn(
             in_spec("traffic_distribution"),
-            "PreferClose is the old name of PreferSameZone",
-            "use that from Kubernetes 1.34 on",
+            "this value has a newer name",
+            "use PreferSameZone from Kubernetes 1.34 on",
         );
     }
     if metadata
@@ -101,13 +101,13 @@ fn ignored(findings: &mut Findings<'_>, spec: &ServiceSpec) {
     {
         if alias {
             findings.warn(
-                ports::at(i, "node_port"),
+                in_port(i, "node_port"),
                 format!("it has no effect on {unproxied}"),
                 "remove it",
             );
         } else if spec.has_node_ports() && matches!(node_port, 1..30_000 | 32_768..=65_535) {
             findings.warn(
-                ports::at(i, "node_port"),
+                in_port(i, "node_port"),
                 "it is outside the usual range of 30000 to 32767",
                 "make sure that the cluster allows it",
             );
@@ -134,58 +134,51 @@ fn by_version(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &Service
             "make sure that the cluster is newer",
         );
     }
-    let addresses = [
+    for (name, addresses) in [
         ("cluster_ip", spec.cluster_ip.as_slice()),
         ("cluster_ips", list(&spec.cluster_ips)),
         ("external_ips", list(&spec.external_ips)),
-    ];
-    for (name, text) in
-        addresses.iter().flat_map(|(name, texts)| texts.iter().map(move |text| (name, text)))
-    {
-        if let Some(address) = ip::parse(text) {
-            nonstandard(findings, || in_spec(name), text, &address.to_canonical().to_string());
+    ] {
+        for address in addresses {
+            expect_standard(findings, || in_spec(name), address, ip::standard(address));
         }
     }
-    for text in list(&spec.load_balancer_source_ranges) {
-        if let Some((address, length)) = ip::parse_cidr(text.trim()) {
-            nonstandard(
+    if let Some((path, ranges)) = given_ranges(findings, metadata, spec) {
+        for range in ranges {
+            expect_standard(findings, || path.clone(), range, ip::standard_cidr(range));
+        }
+    }
+}
+
+pub(super) fn check_status(findings: &mut Findings<'_>, service: &Service) {
+    for (i, ingress) in ingress_of(service).iter().enumerate() {
+        if let Some(address) = &ingress.ip {
+            expect_standard(
                 findings,
-                || in_spec("load_balancer_source_ranges"),
-                text,
-                &format!("{}/{length}", network(address, length)),
+                || ingress_path().join(i).join("ip"),
+                address,
+                ip::standard(address),
             );
         }
     }
 }
 
-fn nonstandard(
+/// Text with no standard form is no address at all, which is an error elsewhere.
+fn expect_standard(
     findings: &mut Findings<'_>,
     path: impl FnOnce() -> Path,
     text: &str,
-    standard: &str,
+    standard: Option<String>,
 ) {
-    if text != standard {
-        let path = path();
-        let cause = format!(
-            "{} is not in standard form, which newer Kubernetes versions may refuse",
-            findings.show(&path, text)
-        );
-        let fix = if findings.hides(&path) {
-            "write it in that form".into()
-        } else {
-            format!("write {standard:?}")
-        };
-        findings.warn(path, cause, fix);
-    }
-}
-
-fn network(address: IpAddr, length: u8) -> IpAddr {
-    match address {
-        IpAddr::V4(address) => {
-            IpAddr::V4((address.to_bits() & !u32::MAX.unbounded_shr(length.into())).into())
-        }
-        IpAddr::V6(address) => {
-            IpAddr::V6((address.to_bits() & !u128::MAX.unbounded_shr(length.into())).into())
-        }
-    }
+    let Some(standard) = standard.filter(|standard| standard != text) else { return };
+    let cause = format!(
+        "{} is not in standard form, which newer Kubernetes versions may refuse",
+        findings.quote(text)
+    );
+    let fix = if findings.may_quote() {
+        format!("write {standard:?}")
+    } else {
+        "write it without leading zeros, spaces or host bits".to_owned()
+    };
+    findings.warn(path(), cause, fix);
 }

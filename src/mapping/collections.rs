@@ -1,0 +1,148 @@
+//! Converters that store many values, or one, as a collection.
+
+use std::collections::BTreeMap;
+
+use super::{Convert, Tidy};
+use crate::schema::{Attribute, Nesting};
+use crate::value::Map;
+use crate::{Error, ErrorKind, Result, Value};
+
+/// A `Vec`, stored as a list.
+#[derive(Clone, Copy, Debug)]
+pub struct List<C>(pub C);
+
+impl<T, C: Convert<T>> Convert<Vec<T>> for List<C> {
+    fn attribute(&self, name: &str) -> Attribute {
+        self.0.attribute(name).collected(Nesting::List)
+    }
+
+    #[inline]
+    fn to_value(&self, source: &Vec<T>) -> Value {
+        Value::List(source.iter().map(|item| self.0.to_value(item)).collect())
+    }
+
+    #[inline]
+    fn to_rust(&self, value: &Value) -> Result<Vec<T>> {
+        expand_items(&self.0, value)
+    }
+
+    fn is_zero(&self, source: &Vec<T>) -> bool {
+        source.is_empty()
+    }
+
+    fn tidy(&self, target: &mut Vec<T>, tidy: Tidy) {
+        target.iter_mut().for_each(|item| self.0.tidy(item, tidy));
+    }
+}
+
+/// A `Vec`, stored as a set, so that its order and repeats are not kept.
+#[derive(Clone, Copy, Debug)]
+pub struct SetOf<C>(pub C);
+
+impl<T, C: Convert<T>> Convert<Vec<T>> for SetOf<C> {
+    fn attribute(&self, name: &str) -> Attribute {
+        self.0.attribute(name).collected(Nesting::Set)
+    }
+
+    fn to_value(&self, source: &Vec<T>) -> Value {
+        Value::set(source.iter().map(|member| self.0.to_value(member)))
+    }
+
+    fn to_rust(&self, value: &Value) -> Result<Vec<T>> {
+        expand_items(&self.0, value)
+    }
+
+    fn is_zero(&self, source: &Vec<T>) -> bool {
+        source.is_empty()
+    }
+
+    fn tidy(&self, target: &mut Vec<T>, tidy: Tidy) {
+        target.iter_mut().for_each(|item| self.0.tidy(item, tidy));
+    }
+}
+
+#[inline]
+fn expand_items<T>(convert: &impl Convert<T>, value: &Value) -> Result<Vec<T>> {
+    let items = value.as_slice().ok_or_else(|| value.unexpected("a list"))?;
+    let mut expanded = Vec::with_capacity(items.len());
+    for (i, item) in items.iter().enumerate() {
+        expanded.push(convert.to_rust(item).map_err(|error| error.within(value.item_step(i)))?);
+    }
+    Ok(expanded)
+}
+
+/// A `BTreeMap` with string keys, stored as a map. A null entry, as from `condition ? value : null`,
+/// is absent unless the item's converter takes null.
+#[derive(Clone, Copy, Debug)]
+pub struct MapOf<C>(pub C);
+
+impl<T, C: Convert<T>> Convert<BTreeMap<String, T>> for MapOf<C> {
+    fn attribute(&self, name: &str) -> Attribute {
+        self.0.attribute(name).collected(Nesting::Map)
+    }
+
+    fn to_value(&self, source: &BTreeMap<String, T>) -> Value {
+        let mut entries = Vec::with_capacity(source.len());
+        entries.extend(source.iter().map(|(key, item)| (key.into(), self.0.to_value(item))));
+        Value::Map(Map::from_sorted(entries))
+    }
+
+    fn to_rust(&self, value: &Value) -> Result<BTreeMap<String, T>> {
+        let Value::Map(map) = value.concrete() else { return Err(value.unexpected("a map")) };
+        let mut entries = Vec::with_capacity(map.len());
+        for (key, item) in map.iter() {
+            match self.0.to_rust(item) {
+                Ok(expanded) => entries.push((key.to_owned(), expanded)),
+                Err(_) if item.is_null() => {}
+                Err(error) => return Err(error.within(key)),
+            }
+        }
+        Ok(entries.into_iter().collect())
+    }
+
+    fn is_zero(&self, source: &BTreeMap<String, T>) -> bool {
+        source.is_empty()
+    }
+
+    fn tidy(&self, target: &mut BTreeMap<String, T>, tidy: Tidy) {
+        target.values_mut().for_each(|item| self.0.tidy(item, tidy));
+    }
+}
+
+/// A single struct, stored as a list of one item, as the legacy SDK stores a single block.
+#[derive(Clone, Copy, Debug)]
+pub struct One<C>(pub C);
+
+impl<T, C: Convert<T>> Convert<T> for One<C> {
+    fn attribute(&self, name: &str) -> Attribute {
+        self.0
+            .attribute(name)
+            .collected(Nesting::List)
+            .edit_nested(|nested| nested.max_items = Some(1))
+    }
+
+    #[inline]
+    fn to_value(&self, source: &T) -> Value {
+        Value::List(vec![self.0.to_value(source)])
+    }
+
+    #[inline]
+    fn to_rust(&self, value: &Value) -> Result<T> {
+        match value.as_slice() {
+            Some([item]) => self.0.to_rust(item).map_err(|error| error.within(0)),
+            Some(items) => Err(Error::new(
+                ErrorKind::Type,
+                format!("expected one item, found {}", items.len()),
+            )),
+            None => Err(value.unexpected("a list of one item")),
+        }
+    }
+
+    fn is_zero(&self, _: &T) -> bool {
+        false
+    }
+
+    fn tidy(&self, target: &mut T, tidy: Tidy) {
+        self.0.tidy(target, tidy);
+    }
+}

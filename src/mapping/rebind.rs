@@ -1,0 +1,36 @@
+//! Taking a state that was decoded with another copy of a schema.
+
+use std::borrow::Cow;
+
+use crate::{Error, ErrorKind, Result, Schema, State};
+
+impl State {
+    /// This state with `schema` in place of its own, which must be the same resource at the same
+    /// version. A schema that Terraform has printed has none of the facts that our rules read.
+    pub(crate) fn with_schema(&self, schema: &Schema) -> Result<Cow<'_, Self>> {
+        if self.schema().is(schema) {
+            return Ok(Cow::Borrowed(self));
+        }
+        // Within one version, a later release may have added attributes to the blocks.
+        let [own, wanted] = [self.schema(), schema].map(|schema| schema.block().object_type());
+        let is_earlier_release =
+            self.schema().version() == schema.version() && own.names() == wanted.names();
+        if !self.schema().has_type_of(schema) && !is_earlier_release {
+            return Err(wrong_schema());
+        }
+        self.widened_to(schema).map(Cow::Owned)
+    }
+
+    /// This state under `schema`, which must have all of its attributes and may have more.
+    pub(crate) fn widened_to(&self, schema: &Schema) -> Result<Self> {
+        let state = Self::new(schema, self.value().clone()).map_err(|_| wrong_schema())?;
+        Ok(state.with_marks(self.sensitive_paths()))
+    }
+}
+
+fn wrong_schema() -> Error {
+    Error::new(
+        ErrorKind::WrongSchema,
+        "the state is of another schema; convert or upgrade it first",
+    )
+}

@@ -1,0 +1,229 @@
+//! From a live object to the state to store, keeping the spelling that Terraform expects.
+
+use super::{Mapping, Tidy};
+use crate::plan::declared::pair_items;
+use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
+use crate::{Result, State, Value};
+
+/// The operation that has just read the live object.
+#[derive(Clone, Copy, Debug)]
+pub enum After<'a> {
+    /// A create or update of this planned state.
+    Apply(&'a State),
+    /// A refresh of this prior state.
+    Refresh(&'a State),
+    /// An import.
+    Import,
+    /// A data source's read of this configuration.
+    Read(&'a State),
+}
+
+impl<T> Mapping<T> {
+    /// The state to store for `live`.
+    ///
+    /// - A value keeps its planned or prior spelling if it means the same, such as `{}` for null,
+    ///   and no block is added for a default.
+    /// - A [shared](super::Field::shared) map keeps only the planned or prior keys.
+    /// - Attributes with no member behind them are kept, or given their defaults.
+    /// - Write-only attributes are null.
+    /// - Every other difference is stored as it is, for Terraform to report. After an apply, a
+    ///   value that others [observe](Source::Observed) or the remote system
+    ///   [revises](Source::Revised) stays as it was planned, until the next refresh.
+    ///
+    /// ```
+    /// use k8s_tfstate::mapping::{After, List, Mapping, OmitEmpty, Scalar, field};
+    /// use k8s_tfstate::{codec::json, plan::check_result};
+    ///
+    /// #[derive(Default)]
+    /// struct Bucket { tags: Option<Vec<String>> }
+    /// let mapping = Mapping::new([field!(Bucket.tags, "tags", OmitEmpty(List(Scalar)))]);
+    ///
+    /// let planned = json::decode(mapping.schema(), r#"{"tags": []}"#)?;
+    /// let result = mapping.reconcile(&Bucket { tags: None }, After::Apply(&planned))?;
+    /// assert_eq!(check_result(&planned, &result), []);
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the planned or prior state has another schema, or cannot be expanded. For a read, if the
+    /// configuration has an attribute that the mapping lacks.
+    pub fn reconcile(&self, live: &T, after: After<'_>) -> Result<State> {
+        self.reconcile_with(live, after, |_| {})
+    }
+
+    /// Like [`reconcile`](Self::reconcile). `complete` turns the planned or prior struct into
+    /// what the remote system makes of it.
+    pub(crate) fn reconcile_with(
+        &self,
+        live: &T,
+        after: After<'_>,
+        complete: impl FnOnce(&mut T),
+    ) -> Result<State> {
+        let mut state = self.try_flatten(live)?;
+        match after {
+            After::Apply(reference) | After::Refresh(reference) if !reference.is_null() => {
+                let reference = reference.with_schema(self.schema())?;
+                let mut expected = self.expand_partial(&reference)?.known;
+                self.tidy(&mut expected, Tidy::FillDefaults);
+                complete(&mut expected);
+                let expected = self.flatten_object(&expected);
+
+                let merge = Merge { applied: matches!(after, After::Apply(_)) };
+                let before = Before { spelling: reference.value(), meaning: &expected };
+                merge.object(self.schema().block(), before, state.value_mut());
+                state = state.with_marks_of(&reference);
+            }
+            After::Read(config) => return self.read(state, config),
+            _ => {}
+        }
+        state.for_each_mut(settle);
+        Ok(state)
+    }
+
+    /// `live` under the attributes of a data source, which may have fewer.
+    fn read(&self, live: State, config: &State) -> Result<State> {
+        config.widened_to(self.schema())?;
+        let mut tree = live.into_value();
+        config.schema().prune(&mut tree);
+        Ok(State::new(config.schema(), tree)?.with_marks_of(config))
+    }
+}
+
+/// Gives an attribute that the remote system knows nothing of its stored value.
+fn settle(attribute: &Attribute, value: &mut Value) {
+    if attribute.write_only {
+        *value = Value::Null;
+    } else if let Source::Default(default) = &attribute.source
+        && attribute.api_name.is_none()
+        && value.is_null()
+    {
+        *value = default.clone();
+    }
+}
+
+/// One place in the planned or prior state.
+#[derive(Clone, Copy)]
+struct Before<'v> {
+    /// The value as Terraform has it.
+    spelling: &'v Value,
+    /// What the remote system would answer if nothing else had happened to that value.
+    meaning: &'v Value,
+}
+
+impl Before<'_> {
+    fn field(self, name: &str) -> Self {
+        Self { spelling: self.spelling.field(name), meaning: self.meaning.field(name) }
+    }
+
+    fn item(self, index: usize) -> Self {
+        let [spelling, meaning] = [self.spelling, self.meaning]
+            .map(|list| list.items().get(index).unwrap_or(&Value::Null));
+        Self { spelling, meaning }
+    }
+}
+
+/// Walks the live tree, and puts back each earlier spelling that is still true.
+struct Merge {
+    applied: bool,
+}
+
+impl Merge {
+    fn object(&self, block: &Block, before: Before<'_>, live: &mut Value) {
+        let (Value::Object(_), Value::Object(live)) = (before.spelling, live) else { return };
+        for (attribute, live) in block.attributes().iter().zip(live.values_mut()) {
+            self.attribute(attribute, before.field(attribute.name()), live);
+        }
+    }
+
+    fn attribute(&self, attribute: &Attribute, before: Before<'_>, live: &mut Value) {
+        if before.spelling == live {
+            return;
+        }
+        if attribute.shared_keys && !before.spelling.is_unknown() {
+            drop_keys_of_others(before.spelling, live);
+        }
+        if let Some(nested) = attribute.nested()
+            && attribute.usage != Usage::Computed
+            && holds_as_many(before.spelling, live)
+        {
+            self.objects(nested, before, live);
+        } else if before.spelling.is_wholly_known() && self.keeps(attribute, before, live) {
+            *live = before.spelling.clone();
+        } else if let Some(nested) = attribute.nested().filter(|_| attribute.is_block()) {
+            // Blocks have come or gone, but the others can still keep their spelling.
+            self.objects(nested, before, live);
+        }
+    }
+
+    fn objects(&self, nested: &Nested, before: Before<'_>, live: &mut Value) {
+        let block = &nested.block;
+        match (nested.nesting, &mut *live) {
+            (Nesting::Single | Nesting::Group, _) => self.object(block, before, live),
+            (_, Value::List(items)) => {
+                for (i, item) in items.iter_mut().enumerate() {
+                    self.object(block, before.item(i), item);
+                }
+            }
+            (_, Value::Map(map)) => {
+                for (key, item) in map.iter_mut() {
+                    self.object(block, before.field(key), item);
+                }
+            }
+            (_, Value::Set(set)) => {
+                let mut members = std::mem::take(set).into_vec();
+                let spellings = pair_items(nested, before.spelling.items(), &members);
+                let meanings = pair_items(nested, before.meaning.items(), &members);
+                for (i, member) in members.iter_mut().enumerate() {
+                    self.object(
+                        block,
+                        Before { spelling: spellings[i], meaning: meanings[i] },
+                        member,
+                    );
+                }
+                *set = members.into();
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether the earlier spelling stands, although the live value differs from it.
+    fn keeps(&self, attribute: &Attribute, before: Before<'_>, live: &Value) -> bool {
+        if attribute.usage == Usage::Computed {
+            // What identifies the object is always the live one's. The rest may change at any
+            // time, through no fault of the apply.
+            let identifies = matches!(attribute.source, Source::Allocated | Source::Derived);
+            return self.applied && !identifies;
+        }
+        if attribute.api_name.is_none() {
+            return true;
+        }
+        if before.spelling.is_null() {
+            return false;
+        }
+        if before.meaning.equivalent(live) {
+            return true;
+        }
+        // A zero, or the start of a list, asks the remote system for the rest. The plan had to say
+        // what the configuration says, so only the next refresh can store the answer.
+        let is_start =
+            before.spelling.as_slice().is_some_and(|start| live.items().starts_with(start));
+        let asks_for_more = attribute.is_unset(before.spelling) || is_start;
+        self.applied && attribute.source != Source::Unset && asks_for_more
+    }
+}
+
+/// Whether both values hold objects, or would, and equally many of them.
+fn holds_as_many(left: &Value, right: &Value) -> bool {
+    let exists = |value: &Value| !value.is_null() && !value.is_unknown();
+    exists(left) && exists(right) && left.children().count() == right.children().count()
+}
+
+fn drop_keys_of_others(owned: &Value, live: &mut Value) {
+    if let Value::Map(map) = live {
+        map.retain(|key, _| !owned.field(key).is_null());
+        if map.is_empty() {
+            *live = Value::Null;
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Reading JSON documents, one after another, as kubectl does.
+
+use std::fmt;
+
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::documents::{Document, Remark, to_map};
+use crate::value::{Number, Text};
+use crate::{Error, Result, Value};
+
+pub(super) fn split(text: &str) -> Vec<Result<Document>> {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Parsed>();
+    let mut documents = Vec::new();
+    // Lines are counted up to the start of each document, and only once.
+    let (mut counted, mut line) = (0, 1);
+    loop {
+        let start = text.len() - text[stream.byte_offset()..].trim_start().len();
+        line += text[counted..start].matches('\n').count();
+        counted = start;
+        let index = documents.len();
+        match stream.next() {
+            Some(Ok(Parsed(tree, remarks))) => {
+                documents.push(Ok(Document::new(tree, remarks, index, line)))
+            }
+            Some(Err(error)) => {
+                documents.push(Err(refusal(error, &text[start..])
+                    .with_origin(format_args!("document {}", index + 1))));
+                return documents;
+            }
+            None => return documents,
+        }
+    }
+}
+
+fn refusal(error: serde_json::Error, document: &str) -> Error {
+    let error = Error::json(error);
+    if cfg!(feature = "yaml") || document.starts_with(['{', '[', '<']) {
+        return error;
+    }
+    Error::new(error.kind(), format!("{} (reading YAML needs the `yaml` feature)", error.message()))
+}
+
+struct Parsed(Value, Vec<Remark>);
+
+impl<'de> Deserialize<'de> for Parsed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut remarks = Vec::new();
+        let tree = Reader(&mut remarks).deserialize(deserializer)?;
+        Ok(Self(tree, remarks))
+    }
+}
+
+/// Reads any value. Unlike in a state, a key may be repeated and a fraction may be rounded.
+struct Reader<'r>(&'r mut Vec<Remark>);
+
+impl<'de> DeserializeSeed<'de> for Reader<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Reader<'_> {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(flag.into())
+    }
+
+    fn visit_i64<E>(self, int: i64) -> Result<Value, E> {
+        Ok(int.into())
+    }
+
+    fn visit_u64<E>(self, int: u64) -> Result<Value, E> {
+        Ok(Value::Number(int.into()))
+    }
+
+    fn visit_f64<E>(self, float: f64) -> Result<Value, E> {
+        Ok(Number::from_f64(float).into())
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        let mut placed = self.0.len();
+        while let Some(item) = seq.next_element_seed(Reader(self.0))? {
+            Remark::place(&mut self.0[placed..], items.len());
+            placed = self.0.len();
+            items.push(item);
+        }
+        Ok(Value::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(key) = map.next_key::<Text>()? {
+            // With `arbitrary_precision` on, this is how serde_json presents a fraction.
+            if key.as_str() == "$serde_json::private::Number" {
+                return self
+                    .visit_f64(map.next_value::<String>()?.parse().map_err(de::Error::custom)?);
+            }
+            let placed = self.0.len();
+            let value = map.next_value_seed(Reader(self.0))?;
+            Remark::place(&mut self.0[placed..], key.as_str());
+            entries.push((key, value));
+        }
+        Ok(Value::Map(to_map(entries, self.0)))
+    }
+}

@@ -1,0 +1,180 @@
+//! Reading objects of any kind from manifest files.
+
+mod documents;
+mod json;
+#[cfg(feature = "yaml")]
+pub(crate) mod scalar;
+mod typed;
+#[cfg(feature = "yaml")]
+mod yaml;
+
+use std::fmt;
+
+use self::documents::Remark;
+use crate::path::path;
+use crate::{Diagnostic, Error, ErrorKind, Path, Result, Severity, Step, Value};
+
+/// An object read from a manifest file. `Debug` leaves its content out, which may be a Secret's.
+#[derive(Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// The object as an [API tree](super::tree).
+    pub tree: Value,
+    /// Where it is in the file, such as `document 2 (line 14)`.
+    pub position: String,
+    /// What reading had to decide, at the API's paths: each repeated key and null label, and
+    /// whatever kubectl would read otherwise than it is written.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Manifest {
+    /// The object's `kind`.
+    pub fn kind(&self) -> &str {
+        self.tree.field("kind").as_str().unwrap_or_default()
+    }
+
+    /// The object's `apiVersion`.
+    pub fn api_version(&self) -> &str {
+        self.tree.field("apiVersion").as_str().unwrap_or_default()
+    }
+}
+
+impl fmt::Debug for Manifest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Manifest({} at {})", self.kind(), self.position)
+    }
+}
+
+/// Every object in a file of JSON or, with the `yaml` feature, YAML.
+///
+/// The file may hold several documents, empty ones, and lists such as `kubectl get` prints. A bad
+/// document is an error in its place, with its position as the [origin](Error::origin) and an API
+/// field as the path; only broken syntax ends the list early.
+///
+/// ```
+/// use k8s_openapi::api::core::v1::ConfigMap;
+/// use k8s_tfstate::object::read_manifests;
+///
+/// let text = r#"{"apiVersion": "v1", "kind": "ConfigMap", "data": {"a": "1"}, "imutable": true}"#;
+/// let manifest = read_manifests(text).remove(0)?;
+/// assert_eq!((manifest.kind(), manifest.position.as_str()), ("ConfigMap", "document 1 (line 1)"));
+///
+/// let (config_map, unknown_fields) = manifest.to_object::<ConfigMap>()?;
+/// assert_eq!(config_map.data.unwrap()["a"], "1");
+/// assert_eq!(unknown_fields[0].to_string(), "imutable");
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
+pub fn read_manifests(text: &str) -> Vec<Result<Manifest>> {
+    read_kinds(text).into_iter().map(|found| found.and_then(with_api_version)).collect()
+}
+
+/// Like [`read_manifests`], but an object needs only its `kind`. That is enough to pass it over.
+pub(crate) fn read_kinds(text: &str) -> Vec<Result<Manifest>> {
+    let mut found = Vec::new();
+    for document in documents::split(text) {
+        match document {
+            Ok(document) => collect(
+                document.tree,
+                document.remarks,
+                &document.position,
+                &Path::root(),
+                &mut found,
+            ),
+            Err(error) => found.push(Err(error)),
+        }
+    }
+    found
+}
+
+pub(crate) fn with_api_version(manifest: Manifest) -> Result<Manifest> {
+    match required_text(&manifest.tree, "apiVersion") {
+        Ok(_) => Ok(manifest),
+        Err(error) => Err(error.with_origin(manifest.position)),
+    }
+}
+
+/// Adds the objects in `tree`, which stands `at` a path in its document. The remarks are about it.
+fn collect(
+    mut tree: Value,
+    remarks: Vec<Remark>,
+    document: &str,
+    at: &Path,
+    found: &mut Vec<Result<Manifest>>,
+) {
+    let position = || if at.is_root() { document.to_owned() } else { format!("{document}, {at}") };
+    match take_items(&mut tree) {
+        Err(error) => found.push(Err(error.with_origin(position()))),
+        Ok(None) => {
+            let mut warnings = fill_null_entries(&mut tree);
+            warnings.extend(remarks.into_iter().map(Remark::into_warning));
+            found.push(Ok(Manifest { tree, position: position(), warnings }));
+        }
+        Ok(Some((list, items))) => {
+            let remarks = Remark::by_item(remarks, &list, items.len());
+            for (i, (item, remarks)) in items.into_iter().zip(remarks).enumerate() {
+                collect(item, remarks, document, &at.concat(list.steps()).join(i), found);
+            }
+        }
+    }
+}
+
+/// The items of a list with their place in it, or `None` for a single object.
+fn take_items(tree: &mut Value) -> Result<Option<(Path, Vec<Value>)>> {
+    match tree {
+        Value::Null => return Ok(Some((Path::root(), Vec::new()))),
+        Value::List(items) => return Ok(Some((Path::root(), std::mem::take(items)))),
+        Value::Map(_) => {}
+        other => return Err(other.unexpected("a Kubernetes object")),
+    }
+    let kind = required_text(tree, "kind")?;
+    // A custom kind may be called `AllowList`, but a list has no name.
+    let is_named = kind != "List" && !tree.field("metadata").field("name").is_null();
+    let Some(item_kind) = kind.strip_suffix("List").filter(|_| !is_named).map(Value::from) else {
+        return Ok(None);
+    };
+    let mut items = match tree.get_mut("items").map(Value::take).unwrap_or_default() {
+        Value::List(items) => items,
+        Value::Null => Vec::new(),
+        other => return Err(other.unexpected("a list").within("items")),
+    };
+    // The server does not repeat the kind in each item of a `ServiceList`.
+    for item in items.iter_mut().filter(|_| !item_kind.is_zero()) {
+        let Value::Map(item) = item else { continue };
+        for (name, implied) in [("apiVersion", tree.field("apiVersion")), ("kind", &item_kind)] {
+            if item.get(name).is_none_or(Value::is_null) {
+                item.insert(name, implied.clone());
+            }
+        }
+    }
+    Ok(Some((path!["items"], items)))
+}
+
+fn required_text<'t>(tree: &'t Value, name: &str) -> Result<&'t str> {
+    match tree.field(name) {
+        Value::String(text) => Ok(text),
+        Value::Null => Err(Error::new(ErrorKind::Missing, format!("the object has no `{name}`"))),
+        other => Err(other.unexpected("a string").within(name)),
+    }
+}
+
+/// Spells out what the server makes of a null label, annotation or selector.
+fn fill_null_entries(tree: &mut Value) -> Vec<Diagnostic> {
+    // Outside the core group, a selector is an object and not a map.
+    let is_core = tree.field("apiVersion").as_str() == Some("v1");
+    let maps = [["metadata", "annotations"], ["metadata", "labels"], ["spec", "selector"]];
+    let mut warnings = Vec::new();
+    for names in &maps[..if is_core { 3 } else { 2 }] {
+        let steps = names.map(Step::from);
+        let Some(Value::Map(map)) = tree.at_mut(&steps) else { continue };
+        for (key, value) in map.iter_mut().filter(|(_, value)| value.is_null()) {
+            *value = "".into();
+            warnings.push(Diagnostic::new(
+                Severity::Warning,
+                Path::from(&steps[..]).join(key),
+                "the value is null, which the server reads as empty text",
+                r#"write "" or remove the key"#,
+            ));
+        }
+    }
+    warnings
+}

@@ -1,0 +1,59 @@
+//! From a manifest to a typed object.
+
+use super::Manifest;
+use crate::object::convert::ZERO_TIME;
+use crate::object::{Object, tree};
+use crate::path::path;
+use crate::{Error, ErrorKind, Path, Result, Value};
+
+impl Manifest {
+    /// The typed object, and the API paths of the fields that its type does not have.
+    ///
+    /// Unlike k8s-openapi's own reader, this accepts every null that the server can send.
+    ///
+    /// # Errors
+    ///
+    /// If the manifest is of another kind or version, or a value does not fit its field.
+    pub fn to_object<T: Object>(&self) -> Result<(T, Vec<Path>)> {
+        self.check_kind::<T>()
+            .and_then(|()| read(&self.tree))
+            .map_err(|error| error.with_origin(&self.position))
+    }
+
+    fn check_kind<T: Object>(&self) -> Result<()> {
+        let (field, message) = if self.kind() != T::KIND {
+            ("kind", format!("expected `{}`, found `{}`", T::KIND, self.kind()))
+        } else if self.api_version() != T::API_VERSION {
+            (
+                "apiVersion",
+                format!("a {} is in `{}`, not `{}`", T::KIND, T::API_VERSION, self.api_version()),
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::WrongInput, message).within(field))
+    }
+}
+
+fn read<T: Object>(object: &Value) -> Result<(T, Vec<Path>)> {
+    let conditions = path!["status", "conditions"];
+    match tree::from_tree_with_ignored(object) {
+        // The server writes Go's zero time as null, even where k8s-openapi demands a time.
+        Err(error) if error.path().starts_with(&conditions) => {
+            let mut object = object.clone();
+            if let Some(Value::List(conditions)) = object.at_mut(conditions.steps()) {
+                conditions.iter_mut().for_each(give_zero_time);
+            }
+            tree::from_tree_with_ignored(&object)
+        }
+        outcome => outcome,
+    }
+}
+
+fn give_zero_time(condition: &mut Value) {
+    if let Value::Map(fields) = condition
+        && fields.get("lastTransitionTime").is_none_or(Value::is_null)
+    {
+        fields.insert("lastTransitionTime", ZERO_TIME.into());
+    }
+}

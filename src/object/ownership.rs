@@ -1,0 +1,86 @@
+//! Telling what an object's author wrote from what others have put on it.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use serde_json::Value as Json;
+
+use super::list;
+
+/// kubectl's record of its last apply, which nobody writes by hand.
+pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// The fields that were written by whoever wrote most of the object, as `managedFields` records.
+/// Values that the server allocates are in nobody's record.
+#[derive(Clone, Copy)]
+pub(crate) struct Author<'a>(&'a Json);
+
+impl<'a> Author<'a> {
+    /// `None` if there is no record, as in an export without `--show-managed-fields`.
+    pub(crate) fn of(metadata: &'a ObjectMeta) -> Option<Self> {
+        let authors = Self::all(metadata).filter(|author| author.share() > 0);
+        authors.max_by_key(|author| author.share())
+    }
+
+    /// Everyone who has written to the object.
+    pub(crate) fn all(metadata: &'a ObjectMeta) -> impl Iterator<Item = Self> {
+        list(&metadata.managed_fields)
+            .iter()
+            .filter_map(|entry| Some(Self(&entry.fields_v1.as_ref()?.0)))
+    }
+
+    /// How many fields they wrote of the spec, or of what another kind has in its place.
+    fn share(self) -> usize {
+        let parts = self.0.as_object().into_iter().flatten();
+        let content = parts.filter(|(name, _)| !matches!(name.as_str(), "f:metadata" | "f:status"));
+        content.map(|(_, part)| part.as_object().map_or(0, |fields| fields.len().max(1))).sum()
+    }
+
+    /// Whether their record has this field, as `managedFields` spells its path.
+    pub(crate) fn wrote(self, fields: &[&str]) -> bool {
+        fields.iter().try_fold(self.0, |record, field| record.get(field)).is_some()
+    }
+
+    fn wrote_key(self, map: &str, key: &str) -> bool {
+        self.wrote(&["f:metadata", &format!("f:{map}"), &format!("f:{key}")])
+    }
+}
+
+/// A label or annotation, by the name of its map and its key.
+pub(crate) struct Key {
+    pub(crate) map: &'static str,
+    pub(crate) key: String,
+}
+
+/// The labels and annotations that the author did not write. With no record of who wrote what,
+/// those are the keys that `is_others` picks.
+pub(crate) fn keys_of_others(metadata: &ObjectMeta, is_others: fn(&str) -> bool) -> Vec<Key> {
+    let author = Author::of(metadata);
+    let mut found = Vec::new();
+    for (map, entries) in [("annotations", &metadata.annotations), ("labels", &metadata.labels)] {
+        for key in entries.iter().flat_map(|entries| entries.keys()) {
+            let by_another =
+                author.map_or_else(|| is_others(key), |author| !author.wrote_key(map, key));
+            if by_another || key == LAST_APPLIED {
+                found.push(Key { map, key: key.clone() });
+            }
+        }
+    }
+    found
+}
+
+impl Key {
+    pub(crate) fn remove_from(&self, metadata: &mut ObjectMeta) {
+        let map =
+            if self.map == "labels" { &mut metadata.labels } else { &mut metadata.annotations };
+        if let Some(map) = map {
+            map.remove(&self.key);
+        }
+    }
+}
+
+/// Whether HashiCorp's provider leaves this label or annotation out of its state, unless it is configured.
+pub(crate) fn is_hidden_key(key: &str) -> bool {
+    let host = key.split('/').next().unwrap_or(key);
+    !matches!(host, "app.kubernetes.io" | "service.beta.kubernetes.io")
+        && (host.ends_with("kubernetes.io")
+            || key.contains("deprecated.daemonset.template.generation"))
+}

@@ -1,0 +1,131 @@
+//! The rules for metadata.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, OwnerReference};
+
+use super::Findings;
+use super::names::{ANNOTATION_KEY, DNS_LABEL, LABEL_VALUE, QUALIFIED_NAME};
+use crate::Path;
+use crate::object::{Object, list};
+use crate::path::path;
+
+const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+
+pub(crate) fn in_metadata(name: &str) -> Path {
+    path!["metadata", 0, name]
+}
+
+impl Findings<'_> {
+    /// Checks what the server demands of any object's metadata. The form of the name is left out,
+    /// since each kind has its own.
+    pub fn check_metadata<T: Object>(&mut self, object: &T) {
+        let metadata = object.metadata();
+        let is_nameless = metadata.name.is_none() && metadata.generate_name.is_none();
+        if is_nameless && self.knows(&in_metadata("generate_name")) {
+            let cause = format!("the {} needs a name", T::KIND);
+            self.error(in_metadata("name"), cause, "set `name` or `generate_name`");
+        }
+        check(self, metadata);
+    }
+}
+
+fn check(findings: &mut Findings<'_>, metadata: &ObjectMeta) {
+    if let Some(namespace) = &metadata.namespace {
+        findings.require(&DNS_LABEL, || in_metadata("namespace"), namespace);
+    }
+    if let Some(generation) = metadata.generation.filter(|generation| *generation < 0) {
+        findings.invalid(in_metadata("generation"), generation, "is negative", "leave it out");
+    }
+    labels(findings, &in_metadata("labels"), &metadata.labels);
+    metadata.annotations.iter().for_each(|map| annotations(findings, map));
+    finalizers(findings, list(&metadata.finalizers));
+    owners(findings, list(&metadata.owner_references));
+}
+
+pub(crate) fn labels(
+    findings: &mut Findings<'_>,
+    path: &Path,
+    labels: &Option<BTreeMap<String, String>>,
+) {
+    for (key, value) in labels.iter().flatten() {
+        findings.require(&QUALIFIED_NAME, || path.join(key.as_str()), key);
+        findings.require(&LABEL_VALUE, || path.join(key.as_str()), value);
+    }
+}
+
+fn annotations(findings: &mut Findings<'_>, annotations: &BTreeMap<String, String>) {
+    let at = |key: &str| in_metadata("annotations").join(key);
+    annotations.keys().for_each(|key| findings.require(&ANNOTATION_KEY, || at(key), key));
+    if annotations.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>()
+        > MAX_ANNOTATION_BYTES
+    {
+        findings.error(
+            in_metadata("annotations"),
+            "the annotations add up to more than 256 KiB",
+            "keep large data elsewhere",
+        );
+    }
+}
+
+fn finalizers(findings: &mut Findings<'_>, finalizers: &[String]) {
+    for (i, finalizer) in finalizers.iter().enumerate() {
+        let at = || in_metadata("finalizers").join(i);
+        findings.require(&QUALIFIED_NAME, at, finalizer);
+        if !finalizer.contains('/')
+            && !matches!(finalizer.as_str(), "kubernetes" | "orphan" | "foregroundDeletion")
+        {
+            findings.invalid(
+                at(),
+                finalizer,
+                "is not a standard finalizer",
+                "put a domain and `/` before it",
+            );
+        }
+    }
+    if ["orphan", "foregroundDeletion"]
+        .iter()
+        .all(|name| finalizers.iter().any(|finalizer| finalizer == name))
+    {
+        findings.error(
+            in_metadata("finalizers"),
+            "`orphan` and `foregroundDeletion` contradict each other",
+            "keep one",
+        );
+    }
+}
+
+fn owners(findings: &mut Findings<'_>, owners: &[OwnerReference]) {
+    for (i, owner) in owners.iter().enumerate() {
+        let at = in_metadata("owner_references").join(i);
+        let version = owner
+            .api_version
+            .split_once('/')
+            .map_or(&owner.api_version[..], |(_, version)| version);
+        let version = if version.contains('/') { "" } else { version };
+        for (name, value) in [
+            ("api_version", version),
+            ("kind", &owner.kind),
+            ("name", &owner.name),
+            ("uid", &owner.uid),
+        ] {
+            if value.is_empty() {
+                findings.error(
+                    at.join(name),
+                    format!("the owner has no valid `{name}`"),
+                    "copy it from the owner",
+                );
+            }
+        }
+        if owner.kind == "Event" && matches!(&owner.api_version[..], "v1" | "/v1") {
+            findings.error(at, "an Event cannot be an owner", "remove the reference");
+        }
+    }
+    if owners.iter().filter(|owner| owner.controller == Some(true)).count() > 1 {
+        findings.error(
+            in_metadata("owner_references"),
+            "several owners are the controller",
+            "set `controller` on one only",
+        );
+    }
+}

@@ -1,0 +1,61 @@
+//! How an attribute holds objects.
+
+use super::Block;
+use crate::Type;
+
+/// The objects that an [`Attribute`](super::Attribute) holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Nested {
+    /// The schema of each object.
+    pub block: Block,
+    /// How the objects are collected.
+    pub nesting: Nesting,
+    /// How Terraform is told of them.
+    pub syntax: Syntax,
+    /// The fewest objects allowed.
+    pub min_items: usize,
+    /// The most objects allowed, if there is a limit.
+    pub max_items: Option<usize>,
+    /// Groups of attributes that identify an item of a list, strongest first. With none, items
+    /// are known by their position.
+    pub identity: &'static [&'static [&'static str]],
+}
+
+/// How nested objects are collected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Nesting {
+    /// One object, or null.
+    Single,
+    /// One object, never null.
+    Group,
+    /// A list of objects.
+    List,
+    /// A set of objects.
+    Set,
+    /// A map of objects.
+    Map,
+}
+
+/// How nested objects appear in the schema that Terraform sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// As a block: `port { … }`.
+    Block,
+    /// As an attribute with a `nested_type`, whose attributes have flags of their own.
+    Attributes,
+    /// As an attribute with a plain type.
+    Type,
+}
+
+impl Nesting {
+    pub(super) fn collect(self, item: Type) -> Type {
+        match self {
+            Self::Single | Self::Group => item,
+            Self::List => Type::list(item),
+            Self::Set => Type::set(item),
+            Self::Map => Type::map(item),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! A Service as a person would write it.
+
+use k8s_openapi::api::core::v1::{Service, ServiceSpec};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+
+use super::Allocated;
+use crate::object::DEFAULT_NAMESPACE;
+use crate::object::ownership::LAST_APPLIED;
+use crate::service::rules::defaults;
+use crate::service::{expand, flatten};
+use crate::{Result, State, Value};
+
+/// A manifest that `kubectl apply` accepts, from a state of any shape: no status, no metadata
+/// that the server owns, and no default. Sensitive values are in the clear.
+///
+/// A state does not say who chose an address or a node port, so [`Allocated::Omit`] leaves them
+/// all out. [`Allocated::apply`] names them, and on a live Service keeps those that were pinned.
+///
+/// # Errors
+///
+/// As [`expand`].
+pub fn clean_manifest(state: &State, allocated: Allocated) -> Result<Service> {
+    let mut service = expand(state)?;
+    allocated.apply(&mut service);
+    Ok(clean(service))
+}
+
+/// The configuration for a state of any shape, in the complete shape: [`clean_manifest`] as
+/// attributes. Write it with [`hcl::resource`](crate::codec::hcl::resource).
+///
+/// ```
+/// use k8s_tfstate::service::{self, Allocated};
+///
+/// let live = serde_json::from_str(r#"{"metadata": {"name": "web", "uid": "1"}, "spec": {
+///     "type": "ClusterIP", "clusterIP": "10.96.0.7", "ports": [{"port": 80, "protocol": "TCP", "targetPort": 80}]
+/// }}"#)?;
+/// let config = service::configuration(&service::flatten(&live), Allocated::Omit)?;
+/// let set: Vec<_> = config.leaves().filter(|(_, value)| !value.is_null() && !value.is_zero()).collect();
+/// assert_eq!(set.len(), 2); // The name and the port.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`expand`].
+pub fn configuration(state: &State, allocated: Allocated) -> Result<State> {
+    let mut service = expand(state)?;
+    allocated.apply(&mut service);
+    to_configuration(service, state)
+}
+
+/// The configuration of `service`, with the marks and the provider's own settings of its `state`.
+pub(super) fn to_configuration(service: Service, state: &State) -> Result<State> {
+    let mut service = clean(service);
+    // The provider's default is fixed, unlike kubectl's.
+    service.metadata.namespace.take_if(|namespace| namespace == DEFAULT_NAMESPACE);
+    let mut config = flatten(&service).with_marks(state.sensitive_paths());
+    config.set("id", Value::Null)?;
+    if state.value().field("wait_for_load_balancer").as_bool() == Some(false) {
+        config.set("wait_for_load_balancer", false)?;
+    }
+    if let Some(timeouts) = state.value().get("timeouts") {
+        config.set("timeouts", timeouts.clone())?;
+    }
+    Ok(config)
+}
+
+fn clean(service: Service) -> Service {
+    let ObjectMeta { mut annotations, generate_name, labels, name, namespace, .. } =
+        service.metadata;
+    if let Some(annotations) = &mut annotations {
+        annotations.remove(LAST_APPLIED);
+    }
+    let metadata = ObjectMeta {
+        annotations: annotations.filter(|annotations| !annotations.is_empty()),
+        generate_name: generate_name.filter(|_| name.is_none()),
+        labels,
+        name,
+        namespace,
+        ..ObjectMeta::default()
+    };
+    Service {
+        metadata,
+        spec: Some(without_defaults(service.spec.unwrap_or_default())),
+        status: None,
+    }
+}
+
+/// The fields that have a default, each before those that its default depends on.
+const REMOVALS: [fn(&mut ServiceSpec); 9] = [
+    |spec| spec.allocate_load_balancer_node_ports = None,
+    |spec| spec.cluster_ips = None,
+    |spec| spec.external_traffic_policy = None,
+    |spec| spec.internal_traffic_policy = None,
+    |spec| spec.ip_families = None,
+    |spec| spec.ip_family_policy = None,
+    |spec| spec.session_affinity_config = None,
+    |spec| spec.session_affinity = None,
+    |spec| spec.type_ = None,
+];
+
+/// Unsets each field that the server would fill in with the very same value.
+fn without_defaults(mut spec: ServiceSpec) -> ServiceSpec {
+    // No other default depends on the ports, and they may be many.
+    let mut ports = spec.ports.take();
+    for port in ports.iter_mut().flatten() {
+        port.protocol.take_if(|protocol| protocol == "TCP");
+        port.target_port.take_if(|target| *target == IntOrString::Int(port.port));
+    }
+
+    let with_defaults = |spec: &ServiceSpec| {
+        let mut spec = spec.clone();
+        defaults::fill(&mut spec);
+        spec
+    };
+    let whole = with_defaults(&spec);
+    spec = whole.clone();
+    for remove in REMOVALS {
+        let mut smaller = spec.clone();
+        remove(&mut smaller);
+        if with_defaults(&smaller) == whole {
+            spec = smaller;
+        }
+    }
+    ServiceSpec { ports, ..spec }
+}

@@ -1,0 +1,155 @@
+//! Bringing live Services under hashicorp/kubernetes, without a cluster.
+
+mod allocated;
+mod configuration;
+mod one;
+
+use std::collections::{HashMap, HashSet};
+
+use k8s_openapi::api::core::v1::Service;
+
+pub use self::allocated::Allocated;
+pub use self::configuration::{clean_manifest, configuration};
+pub use self::one::Adopted;
+use super::{Id, TYPE_NAME, read_instance};
+use crate::codec::hcl::Names;
+use crate::object::{DEFAULT_NAMESPACE, list};
+use crate::schema::Mode;
+use crate::statefile::{Address, Event, Note, StateFile};
+use crate::{Error, ErrorKind, Result};
+
+const PROVIDER: &str = "registry.terraform.io/hashicorp/kubernetes";
+
+/// A Terraform folder's two files, and what they leave out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Adoption {
+    /// `main.tf`: a resource for each Service, and an `import` block for use without the state.
+    pub configuration: String,
+    /// `terraform.tfstate`.
+    pub state: String,
+    /// Each value and each Service that was left out. A failure is a Service that should have
+    /// been adopted and could not be.
+    pub notes: Vec<Note>,
+}
+
+/// Configuration and state for live Services, for which hashicorp/kubernetes 3.x plans no change.
+/// `lineage` tells the state from unrelated ones, so make it unique.
+///
+/// The API server's own Service, and those that a controller owns, are left out and named.
+///
+/// ```
+/// use k8s_tfstate::service::{Allocated, adopt};
+///
+/// let web = serde_json::from_str(r#"{"metadata": {"name": "web"}, "spec": {"clusterIP": "10.96.0.7"}}"#)?;
+/// let adoption = adopt([&web], Allocated::Omit, "a unique lineage")?;
+/// assert!(adoption.configuration.contains(r#"resource "kubernetes_service_v1" "web""#));
+/// assert!(adoption.notes[0].to_string().contains("spec[0].cluster_ip"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// Only if the files cannot be put together. A Service that cannot be adopted is in the notes.
+pub fn adopt<'a>(
+    services: impl IntoIterator<Item = &'a Service>,
+    allocated: Allocated,
+    lineage: &str,
+) -> Result<Adoption> {
+    adopt_beside(&StateFile::new(lineage), services, allocated, lineage)
+}
+
+/// Like [`adopt`], for a project that already has the state `existing`. The Services that it
+/// manages are left out and named, and the new resources take none of its names.
+///
+/// # Errors
+///
+/// As [`adopt`], and if a Service in `existing` cannot be read, since it might be adopted twice.
+pub fn adopt_beside<'a>(
+    existing: &StateFile<'_>,
+    services: impl IntoIterator<Item = &'a Service>,
+    allocated: Allocated,
+    lineage: &str,
+) -> Result<Adoption> {
+    let managed = managed_services(existing)?;
+    let mut names = Names::default();
+    for resource in
+        existing.resources().iter().filter(|resource| resource.address().module().is_empty())
+    {
+        // The older type's names are kept free too, so that it can still be moved.
+        if resource.address().mode() == Mode::Managed
+            && TYPE_NAME.starts_with(resource.address().type_name())
+        {
+            names.claim(resource.address().name());
+        }
+    }
+
+    let mut configuration = format!(
+        "terraform {{\n  required_providers {{\n    kubernetes = {{\n      source  = \"{PROVIDER}\"\n      version = \"~> 3.0\"\n    }}\n  }}\n}}\n"
+    );
+    let (mut file, mut notes, mut seen) = (StateFile::new(lineage), Vec::new(), HashSet::new());
+    for service in services {
+        let id = Id::of(service);
+        if let Some(address) = id.as_ref().and_then(|id| managed.get(id)) {
+            notes.push(Note::new(
+                address,
+                Event::Skipped("left out, because the state already holds it".into()),
+            ));
+            continue;
+        }
+        let address =
+            Address::new(Mode::Managed, TYPE_NAME, &names.claim(&resource_name(id.as_ref())));
+        if let Some(reason) = belongs_to_another(service) {
+            notes.push(Note::new(&address, Event::Skipped(reason)));
+            continue;
+        }
+        let adopted = match id {
+            Some(id) if seen.contains(&id) => {
+                Err(Error::new(ErrorKind::Conflict, format!("{id} is listed twice")))
+            }
+            _ => Adopted::new(service, address.name(), allocated),
+        };
+        seen.extend(Id::of(service));
+        match adopted {
+            Ok(adopted) => {
+                configuration.extend(["\n", &adopted.resource, "\n", &adopted.import]);
+                notes.extend(adopted.notes);
+                file.add(PROVIDER, [(address, &adopted.state)])?;
+            }
+            Err(error) => notes.push(Note::new(&address, Event::Failed(error))),
+        }
+    }
+    Ok(Adoption { configuration, state: file.to_json()?, notes })
+}
+
+fn managed_services(file: &StateFile<'_>) -> Result<HashMap<Id, Address>> {
+    let mut managed = HashMap::new();
+    for instance in file.instances().filter(|instance| instance.address().mode() == Mode::Managed) {
+        if let Some(read) = read_instance(instance)? {
+            let id =
+                Id::of_state(&read.state).map_err(|error| error.with_origin(instance.address()))?;
+            managed.insert(id, instance.address().clone());
+        }
+    }
+    Ok(managed)
+}
+
+fn resource_name(id: Option<&Id>) -> String {
+    match id {
+        None => "unnamed".to_owned(),
+        Some(id) if id.namespace == DEFAULT_NAMESPACE => id.name.clone(),
+        Some(id) => id.to_string(),
+    }
+}
+
+/// Terraform would fight with whoever else keeps the Service up to date.
+fn belongs_to_another(service: &Service) -> Option<String> {
+    let id = Id::of(service)?;
+    if id == Id::new(None, "kubernetes") {
+        return Some(format!("left out, because {id} is the API server's own Service"));
+    }
+    let owner = list(&service.metadata.owner_references)
+        .iter()
+        .find(|owner| owner.controller == Some(true))?;
+    Some(format!("left out, because the {} {:?} controls {id}", owner.kind, owner.name))
+}

@@ -1,0 +1,116 @@
+//! Picking the Services out of a manifest file.
+
+use k8s_openapi::api::core::v1::Service;
+
+use super::Shape;
+use crate::object::{self, api_path::translate_or_parent};
+use crate::schema::Place;
+use crate::state::nearest;
+use crate::{Diagnostic, Error, ErrorKind, Path, Result, Severity, Step};
+
+/// A Service read from a manifest file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Manifest {
+    /// The Service.
+    pub service: Service,
+    /// Where it is in the file, such as `document 2 (line 14)`.
+    pub position: String,
+    /// What reading had to drop or decide: each unknown field, repeated key and null label.
+    pub warnings: Vec<Diagnostic>,
+    /// How many of the warnings, at the front, are about unknown fields.
+    unknown_fields: usize,
+}
+
+impl Manifest {
+    /// The warnings, then everything that [`validate`](super::validate) finds. As with kubectl,
+    /// an unknown field is an error here.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        let mut found = self.warnings.clone();
+        for unknown in found.iter_mut().take(self.unknown_fields) {
+            unknown.severity = Severity::Error;
+        }
+        found.extend(super::validate(&self.service));
+        found
+    }
+
+    /// The Service in a manifest of any kind, with its warnings at state paths. `None` if the
+    /// manifest is of another kind.
+    ///
+    /// # Errors
+    ///
+    /// If it is a Service that cannot be read, or its kind looks like a slip for `Service`.
+    pub fn of(manifest: object::Manifest) -> Result<Option<Self>> {
+        if !is_service(&manifest)? {
+            return Ok(None);
+        }
+        let manifest = object::manifest::with_api_version(manifest)?;
+        let (service, unknown_fields) = manifest.to_object()?;
+        let mut warnings: Vec<_> = unknown_fields.iter().map(unknown_field).collect();
+        for mut warning in manifest.warnings {
+            warning.path = translate_or_parent(Shape::Complete.schema(), &warning.path);
+            warnings.push(warning);
+        }
+        Ok(Some(Self {
+            service,
+            position: manifest.position,
+            warnings,
+            unknown_fields: unknown_fields.len(),
+        }))
+    }
+}
+
+/// Every v1 Service in a file of JSON or, with the `yaml` feature, YAML. Other kinds are skipped;
+/// [`object::read_manifests`] reads those too, and describes the files and errors.
+///
+/// ```
+/// use k8s_tfstate::service::read_manifests;
+///
+/// let found = read_manifests(r#"
+///     {"apiVersion": "v1", "kind": "ConfigMap"}
+///     {"apiVersion": "v1", "kind": "Service", "spec": {"slector": {"app": "web"}}}
+/// "#);
+/// let [Ok(manifest)] = &found[..] else { panic!() };
+/// assert_eq!(
+///     manifest.warnings[0].to_string(),
+///     "warning: spec[0]: unknown field `spec.slector`; did you mean `selector`?",
+/// );
+/// ```
+pub fn read_manifests(text: &str) -> Vec<Result<Manifest>> {
+    let manifests = object::manifest::read_kinds(text).into_iter();
+    manifests.filter_map(|found| found.and_then(Manifest::of).transpose()).collect()
+}
+
+fn is_service(manifest: &object::Manifest) -> Result<bool> {
+    let (kind, version) = (manifest.kind(), manifest.api_version());
+    if kind == "Service" {
+        // Other API groups, such as Knative's, have Services of their own.
+        return Ok(!(version.contains('.') && version.contains('/')));
+    }
+    // The core group has no kind that is this close, so skipping it would hide a slip.
+    if version == "v1" && (!kind.is_ascii() || nearest(kind.trim(), ["Service"]).is_some()) {
+        let message = format!("there is no kind {kind:?}; did you mean `Service`?");
+        return Err(Error::new(ErrorKind::WrongInput, message)
+            .within("kind")
+            .with_origin(&manifest.position));
+    }
+    Ok(false)
+}
+
+fn unknown_field(field: &Path) -> Diagnostic {
+    let schema = Shape::Complete.schema();
+    let mut parent = field.clone();
+    parent.pop();
+    let mut path = translate_or_parent(schema, &parent);
+    let place = Place::root(schema).at(path.steps());
+    if place.holds_one() {
+        path.push(0);
+    }
+
+    let name = field.steps().last().and_then(Step::as_name).unwrap_or_default();
+    let attributes = place.block.into_iter().flat_map(|block| block.attributes());
+    let fix = match nearest(name, attributes.filter_map(|attribute| attribute.api_name)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "remove it, or check its indentation".to_owned(),
+    };
+    Diagnostic::new(Severity::Warning, path, format!("unknown field `{field}`"), fix)
+}
