@@ -121,7 +121,8 @@ fn classify(
                 return Finding::Foreign;
             }
             // The server always has a uid, a creation time and a status.
-            let is_always_there = matches!(attribute.source, Source::Allocated | Source::Observed);
+            let is_outside_spec = depth == 0 || steps[0].as_name() == Some("metadata");
+            let is_always_there = is_outside_spec && attribute.source != Source::Unset;
             if is_always_there && attribute.is_unset(value) {
                 return Finding::Noise;
             }

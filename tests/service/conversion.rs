@@ -233,7 +233,7 @@ fn expand_refuses_by_path() {
     let errors = states.map(|state| expand(&state).unwrap_err());
     assert_eq!([errors[0].kind(), errors[1].kind()], [ErrorKind::Unknown, ErrorKind::OutOfRange]);
     assert_snapshot!(lines(errors), @"
-    spec[0].selector.app: the value is not known until apply
+    spec[0].selector.app: the value is not known until apply; `expand_partial` reads past it
     spec[0].port[1].port: expected a whole number from -2147483648 to 2147483647
     spec[0].port[1].port: expected a whole number from -2147483648 to 2147483647
     spec[0].port[1].port: expected a number, found null

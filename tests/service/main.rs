@@ -3,6 +3,7 @@
 mod conversion;
 mod manifests;
 mod old_state;
+mod own_kind;
 mod planning;
 mod reference;
 #[path = "../support/mod.rs"]

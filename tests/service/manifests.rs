@@ -76,7 +76,7 @@ fn what_is_dropped_or_decided_gets_a_warning() {
     warning: spec[0].port[0]: unknown field `spec.ports[0].target_port`; did you mean `targetPort`?
     warning: spec[0]: unknown field `spec.slector`; did you mean `selector`?
     warning: metadata[0].labels.tier: the value is null, which the server reads as empty text; write "" or remove the key
-    warning: the key `app` appears twice in this document, and as with kubectl the last one counts; remove one of them
+    warning: metadata[0].labels.app: the key `app` appears twice, and as with kubectl the last one counts; remove one of them
     "#);
     let manifest = read_manifests(&text).remove(0).unwrap();
     assert_eq!(json!(manifest.service.metadata.labels), json!({"app": "b", "tier": ""}));
@@ -127,4 +127,62 @@ fn a_condition_may_have_no_time() {
     ))
     .remove(0);
     assert_eq!(flatten(&service).get_str("status.conditions[0].last_transition_time"), Ok(None));
+}
+
+#[test]
+fn a_repeated_key_is_blamed_on_its_own_item() {
+    let item = |spec| format!("- {{apiVersion: v1, kind: Service, spec: {spec}}}\n");
+    let list = format!(
+        "kind: List\nitems:\n{}{}",
+        item("{type: ClusterIP}"),
+        item("{type: NodePort, type: ClusterIP}")
+    );
+    assert_snapshot!(problems(&list), @"
+    document 1 (line 1), items[0]: ok
+    document 1 (line 1), items[1]: ok warning: spec[0].type: the key `type` appears twice, and as with kubectl the last one counts; remove one of them
+    ");
+}
+
+#[test]
+fn bare_text_is_read_as_kubectl_reads_it() {
+    let note = |text: &str| {
+        let manifest =
+            read_manifests(&CLEAN.replace("name: web", &format!("annotations: {{a: {text}}}")))
+                .remove(0);
+        manifest.ok().map(|manifest| manifest.service.metadata.annotations.unwrap()["a"].clone())
+    };
+    for text in ["123e4567", "1.2.3", "0x", "1e", "12:30", "2026-01-15", "-", "1_a", "nope"] {
+        assert_eq!(note(&format!("{text} ")).as_deref(), Some(text));
+    }
+    for number_or_flag in ["089", "010", "0x1F", "1_000", "1e3", ".5", "on", "n", "+1"] {
+        assert_eq!(note(number_or_flag), None, "{number_or_flag}");
+        assert_eq!(note(&format!("'{number_or_flag}'")).as_deref(), Some(number_or_flag));
+    }
+}
+
+#[test]
+fn what_kubectl_reads_otherwise_gets_a_warning() {
+    let text = CLEAN
+        .replace(
+            "labels: {app: café}",
+            "labels: &l {app: a, on: b, 010: c, 1.10: d, 'off': e, 7: f}",
+        )
+        .replace("selector: {app: café}", "selector: {app: mine, <<: *l}");
+    assert_snapshot!(problems(&text), @r#"
+    document 1 (line 1): ok warning: metadata[0].labels.on: kubectl reads the key `on` as `true`; put it in quotes
+    warning: metadata[0].labels["010"]: kubectl reads the key `010` as `8`; put it in quotes
+    warning: metadata[0].labels["1.10"]: kubectl reads the key `1.10` as `1.1`; put it in quotes
+    warning: spec[0].selector.app: kubectl lets the `<<` that follows override the key `app`; put `<<` first
+    "#);
+}
+
+#[test]
+fn a_deep_custom_resource_hides_no_service() {
+    let deep: String = (1..=120).map(|depth| format!("{}a:\n", "  ".repeat(depth))).collect();
+    let text = format!("apiVersion: example.com/v1\nkind: Deep\nspec:\n{deep}---\n{CLEAN}");
+    assert_eq!(services(&text), services(CLEAN));
+    let kinds = k8s_tfstate::object::read_manifests(&text)
+        .into_iter()
+        .map(|found| found.unwrap().kind().to_owned());
+    assert_eq!(lines(kinds), "Deep\nService");
 }

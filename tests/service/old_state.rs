@@ -305,9 +305,7 @@ fn a_moved_manifest_keeps_its_timeout_and_hides_a_sensitive_name() {
     let (after, notes) = upgraded(&recorded);
     let moved = states(&after.to_string()).remove(1);
     assert_eq!(moved.get_str("timeouts.create"), Ok(Some("5m")));
-    assert!(
-        notes.contains("dropped timeouts[0].delete") && !moved.to_string().contains("injector")
-    );
+    assert!(notes.contains("dropped timeouts.delete") && !moved.to_string().contains("injector"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use k8s_tfstate::codec::json as cty;
 use k8s_tfstate::plan::{Plan, check_plan, check_result, diff};
 use k8s_tfstate::schema::{Attribute, Block, Usage};
 use k8s_tfstate::service::{self, After, Shape, dynamic};
-use k8s_tfstate::{Schema, State, Type, Value};
+use k8s_tfstate::{Schema, State, Type, Value, resource};
 use serde_json::{Value as Json, json};
 
 use crate::support::lifecycle::{Server, run_sequence};
@@ -316,4 +316,117 @@ fn a_class_that_a_webhook_chooses_is_no_inconsistency() {
     let result = service::reconcile(&live, After::Apply(&planned)).unwrap();
     assert_eq!(check_result(&planned, &result), []);
     assert_eq!(result.get_str("spec.load_balancer_class"), Ok(Some("example.com/lb")));
+}
+
+#[test]
+fn only_a_class_that_was_configured_is_replaced_when_it_is_left_out() {
+    let plan = resource::plan::<service::ServiceKind>;
+    let plain = config(json!({"type": "LoadBalancer", "port": [{"port": 80}]}));
+    let mut classed = plain.clone();
+    classed.set("spec.load_balancer_class", "example.com/lb").unwrap();
+    let (prior, nothing) = (created(&classed).0, State::null(plain.schema()));
+
+    let by_webhook = plan(&nothing, &plain, &[]).unwrap().private;
+    let kept = plan(&prior, &plain, &by_webhook).unwrap();
+    assert_eq!((&kept.state, kept.replace), (&prior, vec![]));
+    assert_eq!(service::plan(&prior, &plain).unwrap().state, prior);
+    // `ignore_changes` hands the provider the webhook's class as if it were configured.
+    let ignored = plan(&prior, &classed, &by_webhook).unwrap().private;
+    assert_eq!(plan(&prior, &plain, &ignored).unwrap().replace, []);
+
+    let by_author = plan(&nothing, &classed, &[]).unwrap().private;
+    let by_author = plan(&prior, &classed, &by_author).unwrap().private;
+    assert_eq!(
+        lines(plan(&prior, &plain, &by_author).unwrap().replace),
+        "spec[0].load_balancer_class"
+    );
+}
+
+#[test]
+fn turning_the_wait_off_is_planned() {
+    let mut config = config(json!({"port": [{"port": 80}]}));
+    let (prior, _) = created(&config);
+    config.set("wait_for_load_balancer", false).unwrap();
+    assert_eq!(
+        service::plan(&prior, &config).unwrap().state.get_bool("wait_for_load_balancer"),
+        Ok(Some(false))
+    );
+}
+
+#[test]
+fn a_schema_without_our_facts_gives_the_same_answers() {
+    fn bare(block: &Block) -> Block {
+        let attribute = |attribute: &Attribute| {
+            Attribute::new(attribute.name(), attribute.ty().clone(), attribute.usage)
+        };
+        Block::new(block.attributes().iter().map(attribute))
+    }
+    let (ours, mut live) = created(&config(json!({"port": [{"port": 80}]})));
+    live.spec.as_mut().unwrap().ports.as_mut().unwrap()[0].port = 9999;
+    for shape in [Shape::Complete, Shape::Hashicorp] {
+        let built_in = shape.convert(&ours).unwrap().state;
+        let schema = Schema::new(shape.schema().version(), bare(shape.schema().block()));
+        let loaded = State::new(&schema, built_in.value().clone()).unwrap();
+        assert_eq!(service::expand(&loaded), service::expand(&built_in));
+        assert_eq!(Shape::Complete.convert(&loaded), Shape::Complete.convert(&built_in));
+        let [theirs, ours] =
+            [&loaded, &built_in].map(|state| service::drift(state, Some(&live)).unwrap());
+        assert!(theirs == ours && ours.has_drifted());
+        let [theirs, ours] =
+            [&loaded, &built_in].map(|state| service::reconcile(&live, After::Refresh(state)));
+        assert_eq!(theirs, ours);
+    }
+}
+
+#[test]
+fn a_state_of_another_schema_gets_one_answer() {
+    let schema = Schema::new(2, Block::new([Attribute::new("id", Type::String, Usage::Computed)]));
+    let other = State::new(&schema, Value::object([("id", "default/web")])).unwrap();
+    let (ours, live) = created(&config(json!({"port": [{"port": 80}]})));
+    let errors = [
+        service::expand(&other).err(),
+        service::expand_partial(&other).err(),
+        service::plan(&other, &ours).err(),
+        service::plan(&ours, &other).err(),
+        service::request(&other).err(),
+        service::patch(&ours, &other).err(),
+        service::reconcile(&live, After::Apply(&other)).err(),
+        service::reconcile(&live, After::Read(&other)).err(),
+        service::reconcile(&live, After::Read(&ours)).err(),
+        service::wait_timeout(&ours, &other).err(),
+        service::drift(&other, None).err(),
+        service::Readiness::of_state(&other).err(),
+        service::configuration(&other, Default::default()).err(),
+        Shape::Hashicorp.convert(&other).err(),
+        service::plan(&Shape::Hashicorp.convert(&ours).unwrap().state, &ours).err(),
+    ];
+    for (i, error) in errors.into_iter().enumerate() {
+        assert_eq!(
+            error.map(|error| error.kind()),
+            Some(k8s_tfstate::ErrorKind::WrongSchema),
+            "{i}"
+        );
+    }
+    assert!(service::validate_config(&other)[0].cause.contains("another schema"));
+}
+
+#[test]
+fn what_is_made_from_a_secret_is_one() {
+    let mut config =
+        config(json!({"port": [{"name": "hush", "port": 54321}, {"name": "b", "port": 81}]}));
+    config.set("metadata.name", "hushed").unwrap();
+    for path in ["metadata.name", "spec.port[0].name", "spec.port[0].port"] {
+        config.mark_sensitive(path).unwrap();
+    }
+    let planned = service::plan(&State::null(config.schema()), &config).unwrap();
+    let (prior, mut live) = created(&config);
+    live.spec.as_mut().unwrap().ports.as_mut().unwrap().reverse();
+    let result = service::reconcile(&live, After::Apply(&planned.state)).unwrap();
+    let (violations, drift) =
+        (check_result(&planned.state, &result), service::drift(&prior, Some(&live)).unwrap());
+    let shown = format!("{planned:?} {} {result} {result:?} {violations:?} {drift}", planned.state);
+    assert!(
+        !violations.is_empty() && !shown.contains("hush") && !shown.contains("54321"),
+        "{shown}"
+    );
 }

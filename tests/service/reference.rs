@@ -1,6 +1,6 @@
 //! Generates `docs/attributes.md`. Run with `UPDATE_DOCS=1` to rewrite it.
 
-use k8s_tfstate::schema::{Attribute, Block, Usage};
+use k8s_tfstate::schema::{Attribute, Block, Source, Usage};
 use k8s_tfstate::service::{self, Shape};
 use k8s_tfstate::{Path, Schema, State, Step, Type};
 
@@ -10,11 +10,14 @@ const INTRODUCTION: &str = "\
 Every attribute of a Service's state, generated from the schema.
 
 - **Path** is as Terraform spells it. `[0]` follows a list that holds one item; `State::get` lets you leave that index out. `[*]` follows a list of any length.
-- **Use** is that of the complete shape. An optional attribute with no default is also computed where an empty value means unset, so that a plan can keep a stored `\"\"` or `{}`, and where a webhook may set it.
+- **Use** is that of the complete shape.
+- **If left out** is where the value then comes from: a default value, a rule that derives it from other attributes, the server's allocator, the server at each write, or controllers. An attribute that is unset may still be computed, so that a plan can keep a stored `\"\"` or `{}`.
+- **Zero** says whether `\"\"`, `0`, `false` or an empty collection is a value of its own, or means unset.
+- **Replaces** says whether a change replaces the Service. \"By rule\" means that it depends on other attributes, as [validation](validation.md#what-an-update-may-not-change) lists.
 - **Shapes** are C for complete, c for complete-data, H for hashicorp and h for hashicorp-data.
 
-| Path | Type | Use | Default | Shapes | API field | Description |
-|---|---|---|---|---|---|---|
+| Path | Type | Use | If left out | Zero | Replaces | Shapes | API field | Description |
+|---|---|---|---|---|---|---|---|---|
 ";
 
 /// Every attribute at every depth, with its path.
@@ -37,6 +40,18 @@ pub(crate) fn attributes(schema: &Schema) -> Vec<(Path, &Attribute)> {
     found
 }
 
+fn source(attribute: &Attribute) -> String {
+    let source = match &attribute.source {
+        Source::Default(value) => return format!("`{value}`"),
+        Source::Derived => "derived",
+        Source::Allocated => "allocated",
+        Source::Revised => "revised by the server",
+        Source::Observed => "written by controllers",
+        _ => "",
+    };
+    attribute.default.map_or(source.to_owned(), |words| format!("{source}: {words}"))
+}
+
 fn row((path, attribute): (Path, &Attribute)) -> String {
     let kind = if attribute.is_block() { "block" } else { "object" };
     let ty = match (attribute.nested(), attribute.ty()) {
@@ -51,6 +66,12 @@ fn row((path, attribute): (Path, &Attribute)) -> String {
         Usage::OptionalComputed => "optional, computed",
         Usage::Computed => "computed",
     };
+    let zero = if attribute.zero_is_unset { "unset" } else { "a value" };
+    let replaces = match (attribute.replaces, attribute.by_rule) {
+        (false, _) => "",
+        (true, false) => "yes",
+        (true, true) => "by rule",
+    };
     let shapes = Shape::ALL
         .into_iter()
         .zip(["C", "c", "H", "h"])
@@ -59,8 +80,8 @@ fn row((path, attribute): (Path, &Attribute)) -> String {
     let field = service::to_api_path(&path).map(|field| format!("`{field}`")).unwrap_or_default();
     assert!(attribute.description.ends_with('.'), "{path} needs a description");
     format!(
-        "| `{path}` | {ty} | {usage} | {} | {shapes} | {field} | {} |\n",
-        attribute.default.unwrap_or_default(),
+        "| `{path}` | {ty} | {usage} | {} | {zero} | {replaces} | {shapes} | {field} | {} |\n",
+        source(attribute),
         attribute.description
     )
 }

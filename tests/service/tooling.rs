@@ -74,14 +74,17 @@ fn what_the_state_cannot_hold_or_does_not_own_is_listed_apart() {
         .unwrap()
         .state;
     let mut live = parse(json!({
-        "metadata": {"uid": "1", "resourceVersion": "9", "labels": {"theirs": "x"}},
+        "metadata": {"uid": "1", "resourceVersion": "9", "labels": {"kubernetes.io/theirs": "x"}},
         "spec": {"externalIPs": ["192.0.2.2", "192.0.2.1"], "trafficDistribution": "PreferClose"},
     }));
     let drifted = present(drift(&stored, Some(&live)).unwrap());
     assert_snapshot!(lines(drifted.changes.differences()), @r#"+ spec[0].external_ips.*[1] = "192.0.2.2""#);
     assert_eq!(
         (lines(drifted.not_stored), lines(drifted.foreign_keys)),
-        ("spec[0].traffic_distribution".into(), "metadata[0].labels.theirs".into())
+        (
+            "spec[0].traffic_distribution".into(),
+            r#"metadata[0].labels["kubernetes.io/theirs"]"#.into()
+        )
     );
 
     live.metadata.uid = Some("2".into());
@@ -131,7 +134,7 @@ fn a_sensitive_value_is_shown_nowhere() {
     let refusal = json!({"message": "hush one is bad", "details": {"causes": [{"field": "metadata.labels", "message": "hush one"}, {"message": "hush one"}]}});
     let (other, drift): (State, _) = (flatten(&live), drift(&theirs.state, Some(&live)).unwrap());
     let shown = [
-        format!("{stored} {stored:?} {} {theirs:?}", json!(stored)),
+        format!("{stored} {stored:?} {} {theirs:?}", json!(stored.redacted())),
         format!("{drift} {drift:?}"),
         format!("{} {:?}", diff(&other, &stored), diff(&stored, &State::null(stored.schema()))),
         format!("{:?}", check_result(&stored, &other)),
@@ -245,4 +248,77 @@ fn a_wholly_sensitive_block_drifts_only_if_it_has_changed() {
     };
     assert_eq!(report("a"), "no drift");
     assert_eq!(report("b"), "changed\n  ~ spec = (sensitive value) -> (sensitive value)");
+}
+
+#[test]
+fn under_hashicorps_shape_an_added_key_is_drift() {
+    let mut live = service::with_defaults(&parse(
+        json!({"metadata": {"name": "web", "creationTimestamp": "2026-01-15T10:30:00Z"}, "spec": {"type": "LoadBalancer"}}),
+    ));
+    let (ours, theirs) = (flatten(&live), Shape::Hashicorp.convert(&flatten(&live)).unwrap().state);
+    let clean = present(drift(&theirs, Some(&live)).unwrap());
+    assert!(clean.changes.is_empty() && clean.not_stored.is_empty());
+
+    live.metadata.annotations =
+        Some([("service.beta.kubernetes.io/scheme".into(), "public".into())].into());
+    assert!(drift(&theirs, Some(&live)).unwrap().has_drifted());
+    assert_eq!(present(drift(&ours, Some(&live)).unwrap()).foreign_keys.len(), 1);
+}
+
+#[test]
+fn a_manifest_has_no_uid_but_can_drift() {
+    let folder = "manifest-3.1.0";
+    let stored = states(&crate::support::data(&format!("{folder}/terraform.tfstate"))).remove(1);
+    let mut live = live(&recorded(folder), &stored).unwrap().clone();
+    live.spec.as_mut().unwrap().external_traffic_policy = Some("Local".into());
+    assert_eq!(stored.get_str("metadata.uid"), Ok(None));
+    assert_snapshot!(drift(&stored, Some(&live)).unwrap(), @r#"
+    changed
+      + spec[0].external_traffic_policy = "Local"
+    "#);
+}
+
+#[test]
+fn adoption_keeps_what_was_pinned_and_names_the_rest() {
+    let port = |port, node_port| json!({"name": format!("p{port}"), "port": port, "protocol": "TCP", "nodePort": node_port});
+    let record = json!({"f:spec": {"f:clusterIP": {}, "f:ports": {r#"k:{"port":80,"protocol":"TCP"}"#: {"f:nodePort": {}}}}});
+    let mut live = parse(json!({
+        "metadata": {"name": "web", "managedFields": [{"fieldsV1": record}]},
+        "spec": {"type": "NodePort", "clusterIP": "10.96.0.53", "ports": [port(80, 30080), port(81, 31999)]},
+    }));
+    let adopted = service::Adopted::new(&live, "web", Allocated::Omit).unwrap();
+    let has = |text| adopted.resource.contains(text);
+    assert!(has("10.96.0.53") && has("30080") && !has("31999"), "{}", adopted.resource);
+    assert_snapshot!(lines(adopted.notes), @"kubernetes_service_v1.web: dropped spec[0].port[1].node_port: the server chose it");
+
+    live.metadata.managed_fields = None;
+    let omitted = Allocated::Omit.apply(&mut live);
+    assert_eq!(
+        lines(omitted.iter().map(|change| &change.path)),
+        "spec[0].cluster_ip\nspec[0].port[0].node_port\nspec[0].port[1].node_port"
+    );
+}
+
+#[test]
+fn adoption_leaves_out_what_is_not_its_to_take() {
+    let named = |namespace: &str, name: &str| {
+        parse(
+            json!({"metadata": {"namespace": namespace, "name": name}, "spec": {"clusterIP": "None"}}),
+        )
+    };
+    let first = service::adopt([&named("a", "b-c")], Allocated::Omit, "first").unwrap();
+    let existing = k8s_tfstate::statefile::StateFile::parse(&first.state).unwrap();
+
+    let mut owned = named("a", "owned");
+    owned.metadata.owner_references =
+        serde_json::from_value(json!([{"kind": "Database", "name": "db", "controller": true}]))
+            .unwrap();
+    let live = [named("a", "b-c"), named("a-b", "c"), named("default", "kubernetes"), owned];
+    let second = service::adopt_beside(&existing, &live, Allocated::Omit, "second").unwrap();
+    assert_snapshot!(lines(&second.notes), @r#"
+    kubernetes_service_v1.a_b_c: left out, because the state already holds it
+    kubernetes_service_v1.kubernetes: left out, because default/kubernetes is the API server's own Service
+    kubernetes_service_v1.a_owned: left out, because the Database "db" controls a/owned
+    "#);
+    assert!(second.configuration.contains(r#""a_b_c_2""#) && states(&second.state).len() == 1);
 }

@@ -98,7 +98,7 @@ fn unreadable_values_are_findings_like_any_other() {
     error: spec[0].port[0].port: expected a number, found null; correct the value
     error: spec[0].port[1].port: expected a whole number from -2147483648 to 2147483647; correct the value
     error: timeouts.create: expected a duration such as 90s, 10m or 1h30m; correct the value
-    error: spec[0].port[1].name: "a" names an earlier port too; rename one
+    error: spec[0].port[1].name: the value names an earlier port too; rename one
     "#);
 }
 
@@ -147,7 +147,7 @@ fn a_refusal_becomes_diagnostics_and_no_cause_is_dropped() {
     error: refused; correct the value
     "#);
     let exists = json!({"status": "Failure", "reason": "AlreadyExists", "message": "services \"web\" already exists"});
-    assert_snapshot!(lines(diagnose_any(&exists, None)), @r#"error: services "web" already exists; import that Service, or choose another name"#);
+    assert_snapshot!(lines(diagnose_any(&exists, None)), @r#"error: services "web" already exists; import that object, or choose another name"#);
 }
 
 #[test]
@@ -166,4 +166,55 @@ fn a_pending_load_balancer_is_explained_from_the_object() {
 
     service["status"]["loadBalancer"]["ingress"][0]["ip"] = "192.0.2.9".into();
     assert_eq!(service::explain_pending(&parse(service)), None);
+}
+
+#[test]
+fn addresses_that_newer_servers_refuse_get_a_warning_wherever_they_are() {
+    let mut service = named(json!({"type": "LoadBalancer", "ports": [{"port": 80}]}));
+    service["metadata"]["annotations"] = json!({"service.beta.kubernetes.io/load-balancer-source-ranges": "10.1.2.3/8, 192.0.2.0/24, ::ffff:10.0.0.0/104"});
+    service["status"] = json!({"loadBalancer": {"ingress": [{"ip": "01.2.3.4"}]}});
+    let service = parse(service);
+    let fixes = |found: Vec<k8s_tfstate::Diagnostic>| {
+        lines(found.iter().map(|found| format!("{:?} {}", found.severity, found.fix)))
+    };
+    assert_snapshot!(fixes(validate(&service)), @r#"
+    Warning write "10.0.0.0/8"
+    Warning write "10.0.0.0/8"
+    Warning write "1.2.3.4"
+    "#);
+    assert_eq!(fixes(service::validate_status(&service)), r#"Warning write "1.2.3.4""#);
+}
+
+#[test]
+fn a_provider_quotes_no_value_since_any_may_be_sensitive() {
+    let config = state(
+        json!({"metadata": {"name": "Hush", "labels": {"a": "hush!"}}, "spec": {"external_ips": ["hush"], "type": "hush"}}),
+    );
+    let refusal = json!({"details": {"causes": [{"field": "metadata.labels", "message": "Invalid value: \"hush!\": must be plain"}]}});
+    let (found, refused) = (validate_config(&config), diagnose_any(&refusal, Some(&config)));
+    assert!(found.len() >= 4 && !format!("{found:?}").to_lowercase().contains("hush"), "{found:?}");
+    assert_eq!(refused[0].cause, "Invalid value: (the value): must be plain");
+}
+
+#[test]
+fn a_timeout_is_written_as_in_go() {
+    let seconds = |text: &str| {
+        let planned = state(json!({"timeouts": {"create": text}}));
+        service::wait_timeout(&k8s_tfstate::State::null(planned.schema()), &planned)
+            .ok()
+            .map(|timeout| timeout.unwrap().as_secs_f64())
+    };
+    for (text, expected) in [
+        ("1.5h30m", 7200.0),
+        (".5h", 1800.0),
+        ("30s1m", 90.0),
+        ("+2.s", 2.0),
+        ("0", 0.0),
+        ("500ms", 0.5),
+    ] {
+        assert_eq!(seconds(text), Some(expected), "{text}");
+    }
+    for text in ["5 minutes", "5", "1d", "m", ".s", "1h 30m", "PT5M", "-1s", "1.2.3s", "9999999h"] {
+        assert_eq!(seconds(text), None, "{text}");
+    }
 }

@@ -1,1 +1,182 @@
-//! Mappings of the test's own structs.
+//! Mappings of the test's own structs: their schemas, plans and results.
+
+use std::collections::BTreeMap;
+
+use k8s_tfstate::codec::json as cty;
+use k8s_tfstate::mapping::{
+    After, Field, List, MapOf, Mapping, OmitEmpty, One, Optional, Scalar, SetOf, field,
+};
+use k8s_tfstate::plan::{Plan, check_plan, check_result};
+use k8s_tfstate::schema::{Attribute, Source, Usage};
+use k8s_tfstate::strategies::Domain;
+use k8s_tfstate::{State, Type, Value};
+use proptest::prelude::*;
+use serde_json::{Value as Json, json};
+
+use crate::states;
+use crate::support::{lines, seeded};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Rule {
+    arn: String,
+    cidr: String,
+    port: u16,
+    tags: Option<Vec<String>>,
+    key: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Firewall {
+    id: String,
+    zone: String,
+    etag: String,
+    password: Option<String>,
+    main: Option<Rule>,
+    rules: Vec<Rule>,
+    named: BTreeMap<String, Rule>,
+    groups: BTreeMap<String, Vec<Rule>>,
+}
+
+fn rule() -> Mapping<Rule> {
+    Mapping::new([
+        field!(Rule.arn, "arn", Scalar).computed(),
+        field!(Rule.cidr, "cidr", Scalar),
+        field!(Rule.port, "port", Scalar).default_value(443),
+        field!(Rule.tags, "tags", OmitEmpty(List(Scalar))),
+        field!(Rule.key, "key", Optional(Scalar)).sensitive().replaces(),
+    ])
+}
+
+fn firewall() -> Mapping<Firewall> {
+    Mapping::new([
+        field!(Firewall.id, "id", Scalar).computed(),
+        field!(Firewall.zone, "zone", Scalar).replaces(),
+        field!(Firewall.etag, "etag", Scalar).source(Source::Revised),
+        field!(Firewall.password, "password", Optional(Scalar)).write_only(),
+        field!(Firewall.main, "main", Optional(One(rule()))).block(),
+        field!(Firewall.rules, "rule", SetOf(rule())).block().usage(Usage::Optional),
+        field!(Firewall.named, "named", MapOf(rule())),
+    ])
+}
+
+fn config(mut attributes: Json) -> State {
+    for (name, value) in [("zone", json!("a")), ("named", json!({}))] {
+        attributes.as_object_mut().unwrap().entry(name).or_insert(value);
+    }
+    State::new(firewall().schema(), cty::decode_plain(attributes.to_string()).unwrap()).unwrap()
+}
+
+/// Plans and applies as a provider would, against a remote system that gives out ids.
+fn apply(prior: &State, config: &State) -> State {
+    let planned = Plan::declared(prior, config).unwrap().state;
+    assert_eq!(check_plan(prior, config, &planned), []);
+    let mut live = firewall().expand_partial(&planned).unwrap().known;
+    (live.id, live.etag, live.password) = ("f1".into(), "e".into(), Some("echoed".into()));
+    for rule in live.main.iter_mut().chain(&mut live.rules).chain(live.named.values_mut()) {
+        rule.arn = format!("arn:{}", rule.cidr);
+    }
+    let result = firewall().reconcile(&live, After::Apply(&planned)).unwrap();
+    assert_eq!(check_result(&planned, &result), []);
+    let refreshed = firewall().reconcile(&live, After::Refresh(&result)).unwrap();
+    let again = Plan::declared(&refreshed, config).unwrap();
+    assert_eq!((&again.state, again.replace), (&result, vec![]));
+    result
+}
+
+fn created(attributes: Json) -> State {
+    apply(&State::null(firewall().schema()), &config(attributes))
+}
+
+#[test]
+fn facts_alone_give_a_lifecycle_that_terraform_accepts() {
+    let rule = |cidr| json!({"cidr": cidr, "tags": []});
+    let first = json!({"password": "hush", "main": rule("m"), "rule": [rule("a"), rule("b")], "named": {"x": rule("x")}});
+    let prior = created(first);
+    assert_eq!(prior.get_i64("named.x.port"), Ok(Some(443)));
+    assert_eq!(prior.get_str("password"), Ok(None));
+
+    let second = config(
+        json!({"main": rule("m"), "rule": [rule("b"), rule("c")], "named": {"x": rule("x"), "y": rule("y")}}),
+    );
+    let plan = Plan::declared(&prior, &second).unwrap();
+    assert_eq!(lines(plan.state.unknown_paths()), "etag\nnamed.y.arn\nrule.*[1].arn");
+    assert_eq!(plan.state.get_str("rule.*[0].arn"), Ok(Some("arn:b")));
+    assert_eq!(plan.replace, []);
+    apply(&prior, &second);
+}
+
+#[test]
+fn replacement_names_what_forces_it_at_any_depth() {
+    let keyed = |key| json!({"cidr": "a", "key": key});
+    let prior =
+        created(json!({"main": keyed("1"), "rule": [keyed("1")], "named": {"x": keyed("1")}}));
+    let plan = Plan::declared(
+        &prior,
+        &config(json!({"zone": "b", "main": keyed("2"), "rule": [keyed("2")]})),
+    )
+    .unwrap();
+    assert_eq!(lines(plan.replace), "main[0].key\nnamed.x.key\nrule\nzone");
+    assert!(plan.state.get("id").unwrap().is_unknown());
+}
+
+#[test]
+fn an_absent_block_makes_the_round_trip() {
+    assert_eq!(
+        firewall().expand(&firewall().flatten(&Firewall::default())),
+        Ok(Firewall::default())
+    );
+}
+
+#[test]
+fn a_secret_is_withheld_in_a_collection_of_collections() {
+    let mapping = Mapping::new([field!(Firewall.groups, "groups", MapOf(List(rule())))]);
+    let rule = Rule { key: Some("hush".into()), ..Rule::default() };
+    let firewall = Firewall { groups: [("g".into(), vec![rule])].into(), ..Firewall::default() };
+    let state = mapping.flatten(&firewall);
+    assert!(!format!("{state} {state:?}").contains("hush"));
+    assert_eq!(mapping.expand(&state), Ok(firewall));
+}
+
+#[test]
+fn a_converter_cannot_break_the_schema() {
+    let with = |value: Value| {
+        let size = Attribute::new("size", Type::Number, Usage::Computed);
+        Mapping::new([Field::derived(size, move |_: &Rule| value.clone())])
+            .try_flatten(&Rule::default())
+    };
+    assert_eq!(with("10".into()).unwrap().get_i64("size"), Ok(Some(10)));
+    assert_eq!(
+        with(Value::list([1])).unwrap_err().to_string(),
+        "size: expected a number, found a list"
+    );
+}
+
+#[test]
+fn the_order_of_a_fields_facts_does_not_matter() {
+    let facts: [fn(Field<Firewall>) -> Field<Firewall>; 7] = [
+        Field::block,
+        Field::sensitive,
+        Field::write_only,
+        Field::never_null,
+        |field| field.usage(Usage::Optional),
+        |field| field.default("something"),
+        |field| field.source(Source::Observed),
+    ];
+    let declare = |first: usize, second: usize| {
+        let field = field!(Firewall.rules, "rule", List(rule()));
+        Mapping::new([facts[second](facts[first](field))]).schema().clone()
+    };
+    for first in 0..facts.len() {
+        (0..first).for_each(|second| assert_eq!(declare(first, second), declare(second, first)));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_declared_plan_is_valid_for_any_schema([prior, config] in states(Domain::Flatmap)) {
+        let config = State::new(&config.schema().clone(), config.into_value())?;
+        prop_assert_eq!(check_plan(&prior, &config, &Plan::declared(&prior, &config)?.state), []);
+    }
+}

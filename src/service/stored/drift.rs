@@ -56,7 +56,9 @@ pub fn drift(stored: &State, live: Option<&Service>) -> Result<Drift> {
         let keys: Vec<_> = map.iter().flat_map(|map| map.keys().cloned()).collect();
         for key in keys {
             if shape == Shape::Hashicorp
-                && ownership::is_hidden_key(&key)
+                && (ownership::is_hidden_key(&key)
+                    || stored.get("spec.ip_families").is_ok_and(|value| value.is_null())
+                        && key.contains("kubernetes.io/"))
                 && owned.get(&key).is_none()
             {
                 map.as_mut().map(|map| map.remove(&key));

@@ -38,7 +38,8 @@ impl Shape {
             return table::service_mapping().schema();
         }
         static SCHEMAS: LazyLock<[Schema; 4]> = LazyLock::new(|| {
-            let complete = table::service_mapping().schema().block();
+            let complete =
+                &Block::new(table::service_mapping().schema().block().attributes().to_vec());
             let hashicorp = hashicorp::resource_block(complete);
             let (complete_data, hashicorp_data) =
                 (complete_data_block(complete), hashicorp::data_block(&hashicorp));
