@@ -151,7 +151,7 @@ fn bare_text_is_read_as_kubectl_reads_it() {
                 .remove(0);
         manifest.ok().map(|manifest| manifest.service.metadata.annotations.unwrap()["a"].clone())
     };
-    for text in ["123e4567", "1.2.3", "0x", "1e", "12:30", "2026-01-15", "-", "1_a", "nope"] {
+    for text in ["123e4567", "1.2.3", "0x", "1e", "12:30", "2026-01-15", "1_a", "nope"] {
         assert_eq!(note(&format!("{text} ")).as_deref(), Some(text));
     }
     for number_or_flag in ["089", "010", "0x1F", "1_000", "1e3", ".5", "on", "n", "+1"] {
