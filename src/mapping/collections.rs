@@ -1,10 +1,9 @@
 //! Converters that store many values, or one, as a collection.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{Convert, Tidy};
 use crate::schema::{Attribute, Nesting};
-use crate::value::Map;
 use crate::{Error, ErrorKind, Result, Value};
 
 /// A `Vec`, stored as a list.
@@ -35,7 +34,7 @@ impl<T, C: Convert<T>> Convert<Vec<T>> for List<C> {
     }
 }
 
-/// A `Vec`, stored as a set, so that its order and repeats are not kept.
+/// A `BTreeSet` or a `Vec`, stored as a set. The order and repeats of a `Vec` are not kept.
 #[derive(Clone, Copy, Debug)]
 pub struct SetOf<C>(pub C);
 
@@ -61,6 +60,27 @@ impl<T, C: Convert<T>> Convert<Vec<T>> for SetOf<C> {
     }
 }
 
+impl<T: Ord, C: Convert<T>> Convert<BTreeSet<T>> for SetOf<C> {
+    fn attribute(&self, name: &str) -> Attribute {
+        self.0.attribute(name).collected(Nesting::Set)
+    }
+
+    fn to_value(&self, source: &BTreeSet<T>) -> Value {
+        Value::set(source.iter().map(|member| self.0.to_value(member)))
+    }
+
+    fn to_rust(&self, value: &Value) -> Result<BTreeSet<T>> {
+        expand_items(&self.0, value).map(BTreeSet::from_iter)
+    }
+
+    fn tidy(&self, target: &mut BTreeSet<T>, tidy: Tidy) {
+        // A member cannot be edited in place, since that may change its order.
+        let mut members = Vec::from_iter(std::mem::take(target));
+        Convert::<Vec<T>>::tidy(self, &mut members, tidy);
+        target.extend(members);
+    }
+}
+
 #[inline]
 fn expand_items<T>(convert: &impl Convert<T>, value: &Value) -> Result<Vec<T>> {
     let items = value.as_slice().ok_or_else(|| value.unexpected("a list"))?;
@@ -71,42 +91,50 @@ fn expand_items<T>(convert: &impl Convert<T>, value: &Value) -> Result<Vec<T>> {
     Ok(expanded)
 }
 
-/// A `BTreeMap` with string keys, stored as a map. A null entry, as from `condition ? value : null`,
-/// is absent unless the item's converter takes null.
+/// A `BTreeMap` or a `HashMap` with string keys, stored as a map. A null entry, as from
+/// `condition ? value : null`, is absent unless the item's converter takes null.
 #[derive(Clone, Copy, Debug)]
 pub struct MapOf<C>(pub C);
 
-impl<T, C: Convert<T>> Convert<BTreeMap<String, T>> for MapOf<C> {
-    fn attribute(&self, name: &str) -> Attribute {
-        self.0.attribute(name).collected(Nesting::Map)
-    }
+macro_rules! maps {
+    ($($map:ident),+) => {$(
+        impl<T, C: Convert<T>> Convert<$map<String, T>> for MapOf<C> {
+            fn attribute(&self, name: &str) -> Attribute {
+                self.0.attribute(name).collected(Nesting::Map)
+            }
 
-    fn to_value(&self, source: &BTreeMap<String, T>) -> Value {
-        let mut entries = Vec::with_capacity(source.len());
-        entries.extend(source.iter().map(|(key, item)| (key.into(), self.0.to_value(item))));
-        Value::Map(Map::from_sorted(entries))
-    }
+            fn to_value(&self, source: &$map<String, T>) -> Value {
+                Value::map(source.iter().map(|(key, item)| (key, self.0.to_value(item))))
+            }
 
-    fn to_rust(&self, value: &Value) -> Result<BTreeMap<String, T>> {
-        let Value::Map(map) = value.concrete() else { return Err(value.unexpected("a map")) };
-        let mut entries = Vec::with_capacity(map.len());
-        for (key, item) in map.iter() {
-            match self.0.to_rust(item) {
-                Ok(expanded) => entries.push((key.to_owned(), expanded)),
-                Err(_) if item.is_null() => {}
-                Err(error) => return Err(error.within(key)),
+            fn to_rust(&self, value: &Value) -> Result<$map<String, T>> {
+                expand_entries(&self.0, value).map($map::from_iter)
+            }
+
+            fn is_zero(&self, source: &$map<String, T>) -> bool {
+                source.is_empty()
+            }
+
+            fn tidy(&self, target: &mut $map<String, T>, tidy: Tidy) {
+                target.values_mut().for_each(|item| self.0.tidy(item, tidy));
             }
         }
-        Ok(entries.into_iter().collect())
-    }
+    )+};
+}
 
-    fn is_zero(&self, source: &BTreeMap<String, T>) -> bool {
-        source.is_empty()
-    }
+maps!(BTreeMap, HashMap);
 
-    fn tidy(&self, target: &mut BTreeMap<String, T>, tidy: Tidy) {
-        target.values_mut().for_each(|item| self.0.tidy(item, tidy));
+fn expand_entries<T>(convert: &impl Convert<T>, value: &Value) -> Result<Vec<(String, T)>> {
+    let Value::Map(map) = value.concrete() else { return Err(value.unexpected("a map")) };
+    let mut entries = Vec::with_capacity(map.len());
+    for (key, item) in map.iter() {
+        match convert.to_rust(item) {
+            Ok(expanded) => entries.push((key.to_owned(), expanded)),
+            Err(_) if item.is_null() => {}
+            Err(error) => return Err(error.within(key)),
+        }
     }
+    Ok(entries)
 }
 
 /// A single struct, stored as a list of one item, as the legacy SDK stores a single block.

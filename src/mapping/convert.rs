@@ -35,6 +35,10 @@ pub enum Tidy {
     DropZeros,
     /// Gives each unset member its [default value](super::Field::default_value).
     FillDefaults,
+    /// Unsets what the remote system clears, since the rest of the struct has no use for it.
+    ClearUnused,
+    /// Unsets what the remote system and others have added, which an import must not take over.
+    DropAdditions,
 }
 
 /// An `Option`, stored as null when it is `None`.

@@ -29,6 +29,8 @@ mod partial;
 mod rebind;
 mod reconcile;
 mod scalar;
+mod text;
+pub(crate) mod validate;
 
 use std::{fmt, sync::Arc};
 
@@ -38,9 +40,11 @@ pub use self::field::Field;
 pub use self::partial::Partial;
 pub use self::reconcile::After;
 pub use self::scalar::Scalar;
+pub use self::text::{Base64, Enum, Parsed};
 #[doc(inline)]
 pub use crate::__field as field;
-use crate::schema::{Attribute, Block, Nesting, Removed, Syntax, Usage};
+use crate::plan::declared::embedded::Embedding;
+use crate::schema::{Attachment, Attribute, Block, Nesting, Removed, Syntax, Usage};
 use crate::{Error, ErrorKind, Result, Schema, State, Value};
 
 /// How a struct corresponds to a block of attributes. Build it once; cloning is cheap.
@@ -51,6 +55,10 @@ pub struct Mapping<T> {
     fields: Arc<[Field<T>]>,
     schema: Schema,
     blank: fn() -> T,
+    /// Tidies the struct by rules across its fields.
+    own_tidy: fn(&mut T, Tidy),
+    /// How to validate and plan the struct, if it is a resource with rules of its own.
+    embedding: Option<Attachment>,
 }
 
 impl<T> Mapping<T> {
@@ -77,7 +85,13 @@ impl<T> Mapping<T> {
         fields.sort_by(|left, right| left.attribute.name().cmp(right.attribute.name()));
         let block = Block::new(fields.iter().map(|field| field.attribute.clone()));
         assert_eq!(block.attributes().len(), fields.len(), "two fields have the same name");
-        Self { fields: fields.into(), schema: Schema::new(0, block), blank }
+        Self {
+            fields: fields.into(),
+            schema: Schema::new(0, block),
+            blank,
+            own_tidy: |_, _| {},
+            embedding: None,
+        }
     }
 
     /// Sets the schema's version.
@@ -99,6 +113,14 @@ impl<T> Mapping<T> {
         let schema = edit(&self.schema);
         assert!(schema.has_type_of(&self.schema), "a field has the removed attribute");
         Self { schema, ..self }
+    }
+
+    pub(crate) fn with_tidy(self, own_tidy: fn(&mut T, Tidy)) -> Self {
+        Self { own_tidy, ..self }
+    }
+
+    pub(crate) fn embedding(self, embedding: Embedding) -> Self {
+        Self { embedding: Some(Attachment::new(embedding)), ..self }
     }
 
     /// The schema that the fields add up to.
@@ -148,9 +170,10 @@ impl<T> Mapping<T> {
         })
     }
 
-    /// Drops the zeros that mean unset, or fills in default values, in the struct itself.
+    /// Edits the struct itself as `tidy` says, at every depth.
     pub fn tidy(&self, target: &mut T, tidy: Tidy) {
         self.fields.iter().for_each(|field| field.tidy(target, tidy));
+        (self.own_tidy)(target, tidy);
     }
 
     /// The tree of `source`, unchecked: it is true to the schema only if every converter is.
@@ -191,7 +214,10 @@ impl<T: 'static> Convert<T> for Mapping<T> {
     fn attribute(&self, name: &str) -> Attribute {
         let mut attribute = Attribute::block(name, Nesting::Single, self.schema.block().clone());
         attribute.usage = Usage::Required;
-        attribute.edit_nested(|nested| nested.syntax = Syntax::Attributes)
+        attribute.edit_nested(|nested| {
+            nested.syntax = Syntax::Attributes;
+            nested.rules.clone_from(&self.embedding);
+        })
     }
 
     #[inline]
@@ -215,7 +241,12 @@ impl<T: 'static> Convert<T> for Mapping<T> {
 
 impl<T> Clone for Mapping<T> {
     fn clone(&self) -> Self {
-        Self { fields: self.fields.clone(), schema: self.schema.clone(), blank: self.blank }
+        Self {
+            fields: self.fields.clone(),
+            schema: self.schema.clone(),
+            embedding: self.embedding.clone(),
+            ..*self
+        }
     }
 }
 

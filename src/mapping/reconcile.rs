@@ -34,7 +34,7 @@ impl<T> Mapping<T> {
     /// use k8s_tfstate::mapping::{After, List, Mapping, OmitEmpty, Scalar, field};
     /// use k8s_tfstate::{codec::json, plan::check_result};
     ///
-    /// #[derive(Default)]
+    /// #[derive(Clone, Default)]
     /// struct Bucket { tags: Option<Vec<String>> }
     /// let mapping = Mapping::new([field!(Bucket.tags, "tags", OmitEmpty(List(Scalar)))]);
     ///
@@ -48,37 +48,43 @@ impl<T> Mapping<T> {
     ///
     /// If the planned or prior state has another schema, or cannot be expanded. For a read, if the
     /// configuration has an attribute that the mapping lacks.
-    pub fn reconcile(&self, live: &T, after: After<'_>) -> Result<State> {
-        self.reconcile_with(live, after, |_| {})
-    }
-
-    /// Like [`reconcile`](Self::reconcile). `complete` turns the planned or prior struct into
-    /// what the remote system makes of it.
-    pub(crate) fn reconcile_with(
-        &self,
-        live: &T,
-        after: After<'_>,
-        complete: impl FnOnce(&mut T),
-    ) -> Result<State> {
-        let mut state = self.try_flatten(live)?;
-        match after {
-            After::Apply(reference) | After::Refresh(reference) if !reference.is_null() => {
-                let reference = reference.with_schema(self.schema())?;
-                let mut expected = self.expand_partial(&reference)?.known;
-                self.tidy(&mut expected, Tidy::FillDefaults);
-                complete(&mut expected);
-                let expected = self.flatten_object(&expected);
-
-                let merge = Merge { applied: matches!(after, After::Apply(_)) };
-                let before = Before { spelling: reference.value(), meaning: &expected };
-                merge.object(self.schema().block(), before, state.value_mut());
-                state = state.with_marks_of(&reference);
+    pub fn reconcile(&self, live: &T, after: After<'_>) -> Result<State>
+    where
+        T: Clone,
+    {
+        let mut state = match after {
+            After::Apply(planned) if !planned.is_null() => {
+                self.merge(live, planned, Merge { applied: true })?
             }
-            After::Read(config) => return self.read(state, config),
-            _ => {}
-        }
+            After::Refresh(prior) if !prior.is_null() => {
+                self.merge(live, prior, Merge { applied: false })?
+            }
+            After::Read(config) => return self.read(self.try_flatten(live)?, config),
+            _ => {
+                let mut imported = live.clone();
+                self.tidy(&mut imported, Tidy::DropAdditions);
+                self.try_flatten(&imported)?
+            }
+        };
         state.for_each_mut(settle);
         Ok(state)
+    }
+
+    /// The state of `live`, in the spelling of the planned or prior state `reference`.
+    fn merge(&self, live: &T, reference: &State, merge: Merge) -> Result<State> {
+        let reference = reference.with_schema(self.schema())?;
+        let mut expected = self.expand_partial(&reference)?.known;
+        self.tidy(&mut expected, Tidy::FillDefaults);
+        if merge.applied {
+            // A plan can hold what the remote system clears, through `ignore_changes`.
+            self.tidy(&mut expected, Tidy::ClearUnused);
+        }
+        let before =
+            Before { spelling: reference.value(), meaning: &self.flatten_object(&expected) };
+
+        let mut state = self.try_flatten(live)?;
+        merge.object(self.schema().block(), before, state.value_mut());
+        Ok(state.with_marks_of(&reference))
     }
 
     /// `live` under the attributes of a data source, which may have fewer.

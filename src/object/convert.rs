@@ -1,10 +1,11 @@
 //! Converters for Kubernetes' own scalar types.
 
+use k8s_openapi::ByteString;
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-use crate::mapping::{Convert, Scalar};
+use crate::mapping::{Base64, Convert, Scalar};
 use crate::schema::{Attribute, Usage};
 use crate::value::Text;
 use crate::{Error, ErrorKind, Result, Type, Value};
@@ -93,5 +94,19 @@ impl Convert<Quantity> for Amount {
 
     fn to_rust(&self, value: &Value) -> Result<Quantity> {
         Scalar.to_rust(value).map(Quantity)
+    }
+}
+
+impl Convert<ByteString> for Base64 {
+    fn attribute(&self, name: &str) -> Attribute {
+        Convert::<Vec<u8>>::attribute(self, name)
+    }
+
+    fn to_value(&self, source: &ByteString) -> Value {
+        self.to_value(&source.0)
+    }
+
+    fn to_rust(&self, value: &Value) -> Result<ByteString> {
+        self.to_rust(value).map(ByteString)
     }
 }

@@ -8,6 +8,8 @@
 //! | update | [`patch`], then the same |
 //! | refresh, import or read | [`reconcile`] |
 //!
+//! [`embed()`] makes a kind a block of a resource of your own.
+//!
 //! A kind with no special rules needs only its mapping:
 //!
 //! ```
@@ -42,6 +44,7 @@
 //! # Ok::<(), k8s_tfstate::Error>(())
 //! ```
 
+pub(crate) mod embed;
 mod forecast;
 mod plan;
 mod reconcile;
@@ -51,6 +54,7 @@ mod served;
 mod timeout;
 mod validate;
 
+pub use self::embed::{Embedded, embed};
 pub use self::forecast::Forecast;
 pub use self::plan::plan;
 pub use self::reconcile::{drift, reconcile};

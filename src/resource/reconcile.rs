@@ -2,8 +2,9 @@
 
 use k8s_openapi::Metadata;
 
+use super::embed::with_rules;
 use super::{After, Kind};
-use crate::object::{Drift, ownership};
+use crate::object::Drift;
 use crate::path::path;
 use crate::schema::{Attribute, Source};
 use crate::{Path, Result, State, Value};
@@ -18,30 +19,7 @@ use crate::{Path, Result, State, Value};
 ///
 /// If the planned or prior state has another schema, or cannot be expanded.
 pub fn reconcile<K: Kind>(live: &K::Object, after: After<'_>) -> Result<State> {
-    let mapping = K::mapping();
-    match after {
-        After::Apply(planned) if !planned.is_null() => {
-            mapping.reconcile_with(live, after, |expected| {
-                K::fill_defaults(expected);
-                // A plan can hold what the server clears, through `ignore_changes`.
-                K::clear_unused(expected);
-            })
-        }
-        After::Refresh(prior) if !prior.is_null() => {
-            mapping.reconcile_with(live, after, K::fill_defaults)
-        }
-        After::Read(_) => mapping.reconcile(live, after),
-        _ => mapping.reconcile(&as_its_author_wrote_it::<K>(live), After::Import),
-    }
-}
-
-fn as_its_author_wrote_it<K: Kind>(live: &K::Object) -> K::Object {
-    let mut object = live.clone();
-    for key in ownership::keys_of_others(live.metadata(), ownership::is_hidden_key) {
-        key.remove_from(object.metadata_mut());
-    }
-    K::omit_default_blocks(&mut object);
-    object
+    with_rules::<K>().reconcile(live, after)
 }
 
 /// Compares a state with the live object of its name, if there is one.
@@ -55,7 +33,7 @@ fn as_its_author_wrote_it<K: Kind>(live: &K::Object) -> K::Object {
 pub fn drift<K: Kind>(stored: &State, live: Option<&K::Object>) -> Result<Drift> {
     let stored = &*stored.with_schema(K::mapping().schema())?;
     let Some(live) = live else { return Ok(Drift::Gone) };
-    let refreshed = K::mapping().reconcile_with(live, After::Refresh(stored), K::fill_defaults)?;
+    let refreshed = reconcile::<K>(live, After::Refresh(stored))?;
 
     let is_only_a_request = lacks_a_default(stored);
     let is_unread = |attribute: &Attribute, value: &Value| {

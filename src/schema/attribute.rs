@@ -86,6 +86,7 @@ impl Attribute {
             min_items: 0,
             max_items: None,
             identity: &[],
+            rules: None,
         };
         Self::new(name, Type::Dynamic, Usage::Optional).with_nested(nested)
     }

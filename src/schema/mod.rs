@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 pub use self::attribute::Attribute;
 pub use self::load::ProviderSchemas;
+pub(crate) use self::nested::Attachment;
 pub use self::nested::{Nested, Nesting, Syntax};
 pub(crate) use self::place::Place;
 pub use self::prune::Removed;

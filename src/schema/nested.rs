@@ -1,5 +1,7 @@
 //! How an attribute holds objects.
 
+use std::{any::Any, sync::Arc};
+
 use super::Block;
 use crate::Type;
 
@@ -20,7 +22,32 @@ pub struct Nested {
     /// Groups of attributes that identify an item of a list, strongest first. With none, items
     /// are known by their position.
     pub identity: &'static [&'static [&'static str]],
+    /// The rules of a resource that is embedded here.
+    pub(crate) rules: Option<Attachment>,
 }
+
+/// Something that a higher layer keeps in a schema, and that only that layer looks into.
+#[derive(Clone, Debug)]
+pub(crate) struct Attachment(Arc<dyn Any + Send + Sync>);
+
+impl Attachment {
+    pub(crate) fn new(content: impl Any + Send + Sync) -> Self {
+        Self(Arc::new(content))
+    }
+
+    pub(crate) fn downcast_ref<T: Any>(&self) -> Option<&T> {
+        self.0.downcast_ref()
+    }
+}
+
+// Schemas compare by what they say, and an attachment says nothing at this layer.
+impl PartialEq for Attachment {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Attachment {}
 
 /// How nested objects are collected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]

@@ -1,16 +1,18 @@
 //! The Service as a [`Kind`], and the lifecycle's calls by their short names.
 
-use k8s_openapi::api::core::v1::Service;
+use std::sync::LazyLock;
+
+use k8s_openapi::api::core::v1::{Service, ServiceSpec};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Status;
 
 use super::rules::{defaults, forecast, update};
 use super::stored::to_complete;
 use super::{After, Shape, move_state, table, validate};
-use crate::mapping::Mapping;
+use crate::mapping::{Mapping, Tidy};
 use crate::object::Findings;
 use crate::path::path;
 use crate::plan::Plan;
-use crate::resource::{self, Forecast, Kind};
+use crate::resource::{self, Forecast, Kind, embed};
 use crate::upgrade::Stored;
 use crate::{Converted, Diagnostic, Path, Result, State};
 
@@ -63,6 +65,34 @@ impl Kind for ServiceKind {
     fn move_from(source_type: &str, stored: Stored<'_>) -> Result<Converted> {
         move_state(source_type, stored)
     }
+}
+
+/// The mapping of a Service's spec alone. As a field of your own struct it brings the Service's
+/// rules with it, as [`resource::embed()`] does for a whole Service.
+///
+/// ```
+/// use k8s_openapi::api::core::v1::ServiceSpec;
+/// use k8s_tfstate::service::spec_mapping;
+///
+/// let spec = ServiceSpec { cluster_ip: Some("None".into()), ..Default::default() };
+/// let state = spec_mapping().flatten(&spec);
+/// assert_eq!(state.get_str("cluster_ip")?, Some("None"));
+/// assert_eq!(spec_mapping().expand(&state)?, spec);
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
+pub fn spec_mapping() -> &'static Mapping<ServiceSpec> {
+    fn tidy(spec: &mut ServiceSpec, tidy: Tidy) {
+        let mut service = Service { spec: Some(std::mem::take(spec)), ..Service::default() };
+        embed::tidy::<ServiceKind>(&mut service, tidy);
+        *spec = service.spec.unwrap_or_default();
+    }
+    static MAPPING: LazyLock<Mapping<ServiceSpec>> = LazyLock::new(|| {
+        table::spec_table()
+            .clone()
+            .with_tidy(tidy)
+            .embedding(embed::embedding::<ServiceKind>(Some("spec")))
+    });
+    &MAPPING
 }
 
 /// [`resource::plan`] for a Service, with no private state.

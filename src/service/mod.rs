@@ -25,12 +25,14 @@ pub use self::adopt::{
 pub use self::convert::{
     Partial, expand, expand_partial, flatten, from_api_path, normalize, to_api_path,
 };
-pub use self::kind::{ServiceKind, diagnose, diagnose_any, patch, plan, reconcile, request};
+pub use self::kind::{
+    ServiceKind, diagnose, diagnose_any, patch, plan, reconcile, request, spec_mapping,
+};
 pub use self::load_balancer::{Ingress, Readiness, explain_pending, wait_timeout};
 pub use self::manifest::{Manifest, read_manifests};
 pub use self::rules::defaults::with_defaults;
 pub use self::stored::{Shape, drift, dynamic, move_state, read_instance, upgrade_file};
-pub use self::table::{spec_mapping, status_mapping};
+pub use self::table::status_mapping;
 pub use self::validate::{validate, validate_config, validate_status, validate_update};
 #[doc(no_inline)]
 pub use crate::mapping::After;

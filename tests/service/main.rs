@@ -1,6 +1,7 @@
 //! Services: conversion, manifests, validation, planning, old state and tooling.
 
 mod conversion;
+mod embedding;
 mod manifests;
 mod old_state;
 mod own_kind;

@@ -12,7 +12,7 @@ use crate::support::{lines, parse, state};
 
 /// Enough of a dual-stack API server to allocate. `tests/cluster` runs the same against a real one.
 #[derive(Default)]
-struct Model {
+pub(crate) struct Model {
     object: Json,
     counter: u32,
 }

@@ -1,10 +1,12 @@
 //! Mappings of the test's own structs: their schemas, plans and results.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::net::Ipv4Addr;
 
 use k8s_tfstate::codec::json as cty;
 use k8s_tfstate::mapping::{
-    After, Field, List, MapOf, Mapping, OmitEmpty, One, Optional, Scalar, SetOf, field,
+    After, Base64, Enum, Field, List, MapOf, Mapping, OmitEmpty, One, Optional, Parsed, Scalar,
+    SetOf, field,
 };
 use k8s_tfstate::plan::{Plan, check_plan, check_result};
 use k8s_tfstate::schema::{Attribute, Source, Usage};
@@ -68,7 +70,7 @@ fn config(mut attributes: Json) -> State {
 
 /// Plans and applies as a provider would, against a remote system that gives out ids.
 fn apply(prior: &State, config: &State) -> State {
-    let planned = Plan::declared(prior, config).unwrap().state;
+    let planned = Plan::declared(prior, config, &[]).unwrap().state;
     assert_eq!(check_plan(prior, config, &planned), []);
     let mut live = firewall().expand_partial(&planned).unwrap().known;
     (live.id, live.etag, live.password) = ("f1".into(), "e".into(), Some("echoed".into()));
@@ -78,7 +80,7 @@ fn apply(prior: &State, config: &State) -> State {
     let result = firewall().reconcile(&live, After::Apply(&planned)).unwrap();
     assert_eq!(check_result(&planned, &result), []);
     let refreshed = firewall().reconcile(&live, After::Refresh(&result)).unwrap();
-    let again = Plan::declared(&refreshed, config).unwrap();
+    let again = Plan::declared(&refreshed, config, &[]).unwrap();
     assert_eq!((&again.state, again.replace), (&result, vec![]));
     result
 }
@@ -98,7 +100,7 @@ fn facts_alone_give_a_lifecycle_that_terraform_accepts() {
     let second = config(
         json!({"main": rule("m"), "rule": [rule("b"), rule("c")], "named": {"x": rule("x"), "y": rule("y")}}),
     );
-    let plan = Plan::declared(&prior, &second).unwrap();
+    let plan = Plan::declared(&prior, &second, &[]).unwrap();
     assert_eq!(lines(plan.state.unknown_paths()), "etag\nnamed.y.arn\nrule.*[1].arn");
     assert_eq!(plan.state.get_str("rule.*[0].arn"), Ok(Some("arn:b")));
     assert_eq!(plan.replace, []);
@@ -113,6 +115,7 @@ fn replacement_names_what_forces_it_at_any_depth() {
     let plan = Plan::declared(
         &prior,
         &config(json!({"zone": "b", "main": keyed("2"), "rule": [keyed("2")]})),
+        &[],
     )
     .unwrap();
     assert_eq!(lines(plan.replace), "main[0].key\nnamed.x.key\nrule\nzone");
@@ -171,12 +174,63 @@ fn the_order_of_a_fields_facts_does_not_matter() {
     }
 }
 
+#[test]
+fn rusts_own_types_make_the_round_trip_and_bad_values_are_named() {
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    enum Tier {
+        #[default]
+        Free,
+        Paid,
+    }
+    impl std::fmt::Display for Tier {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str(if *self == Self::Free { "free" } else { "paid" })
+        }
+    }
+    #[derive(Debug, Default, PartialEq)]
+    struct All {
+        ratio: f64,
+        weight: f32,
+        size: u64,
+        tier: Tier,
+        key: Vec<u8>,
+        tags: HashMap<String, i8>,
+        peers: BTreeSet<Ipv4Addr>,
+    }
+    let mapping = Mapping::new([
+        field!(All.ratio, "ratio", Scalar),
+        field!(All.weight, "weight", Scalar),
+        field!(All.size, "size", Scalar),
+        field!(All.tier, "tier", Enum(&[Tier::Free, Tier::Paid])),
+        field!(All.key, "key", Base64),
+        field!(All.tags, "tags", MapOf(Scalar)),
+        field!(All.peers, "peers", SetOf(Parsed)),
+    ]);
+    let text = r#"{"key":"/wA=","peers":["10.0.0.1"],"ratio":0.1,"size":18446744073709551615,"tags":{"a":-1,"b":2},"tier":"paid","weight":0.1}"#;
+    let all = mapping.expand(&cty::decode(mapping.schema(), text).unwrap()).unwrap();
+    assert_eq!(
+        (all.ratio, all.size, all.tier, &all.key[..]),
+        (0.1, u64::MAX, Tier::Paid, &[255, 0][..])
+    );
+    assert_eq!(cty::encode(&mapping.flatten(&all)).unwrap(), text);
+
+    let bad = r#"{"key":"?","peers":[],"ratio":1,"size":-1,"tags":{"a":200},"tier":"gold","weight":1e99}"#;
+    let found = mapping.validate(&cty::decode(mapping.schema(), bad).unwrap());
+    insta::assert_snapshot!(lines(found.iter().map(|found| format!("{}: {}", found.path, found.cause))), @"
+    key: expected base64, found other text
+    size: expected a whole number from 0 to 18446744073709551615
+    tags.a: expected a whole number from -128 to 127
+    tier: expected one of free, paid
+    weight: the number is too large
+    ");
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
     fn a_declared_plan_is_valid_for_any_schema([prior, config] in states(Domain::Flatmap)) {
         let config = State::new(&config.schema().clone(), config.into_value())?;
-        prop_assert_eq!(check_plan(&prior, &config, &Plan::declared(&prior, &config)?.state), []);
+        prop_assert_eq!(check_plan(&prior, &config, &Plan::declared(&prior, &config, &[])?.state), []);
     }
 }

@@ -10,8 +10,8 @@ use super::questions::SpecExt;
 use crate::mapping::Tidy;
 use crate::object::{list, text};
 use crate::resource;
-use crate::service::table::DEFAULT_AFFINITY_SECONDS;
-use crate::service::{ServiceKind, spec_mapping};
+use crate::service::ServiceKind;
+use crate::service::table::{DEFAULT_AFFINITY_SECONDS, service_mapping, spec_table};
 
 /// The Service as the server would create it, apart from what it allocates or what depends on
 /// the cluster: a generated name, uid, timestamps, cluster IPs, their families and node ports.
@@ -27,7 +27,7 @@ use crate::service::{ServiceKind, spec_mapping};
 /// ```
 pub fn with_defaults(service: &Service) -> Service {
     let mut service = service.clone();
-    crate::service::table::service_mapping().tidy(&mut service, Tidy::DropZeros);
+    service_mapping().tidy(&mut service, Tidy::DropZeros);
     resource::fill_defaults::<ServiceKind>(&mut service);
     // Create ignores the status that it is sent.
     service.status.insert(Default::default()).load_balancer = Some(Default::default());
@@ -47,7 +47,7 @@ pub(crate) fn fill(spec: &mut ServiceSpec) {
 
 /// The defaults that the server fills in before it validates a request.
 pub(crate) fn fill_before_validation(spec: &mut ServiceSpec) {
-    spec_mapping().tidy(spec, Tidy::FillDefaults);
+    spec_table().tidy(spec, Tidy::FillDefaults);
     match text(&spec.session_affinity) {
         Some("None") => spec.session_affinity_config = None,
         Some("ClientIP") if spec.affinity_seconds().is_none() => {

@@ -18,19 +18,7 @@ use crate::{Path, Schema, Type, Value, resource};
 /// The type that HashiCorp's provider had for Services before `kubernetes_service_v1`.
 pub(super) const LEGACY_TYPE_NAME: &str = "kubernetes_service";
 
-/// The mapping of a Service's spec alone.
-///
-/// ```
-/// use k8s_openapi::api::core::v1::ServiceSpec;
-/// use k8s_tfstate::service::spec_mapping;
-///
-/// let spec = ServiceSpec { cluster_ip: Some("None".into()), ..Default::default() };
-/// let state = spec_mapping().flatten(&spec);
-/// assert_eq!(state.get_str("cluster_ip")?, Some("None"));
-/// assert_eq!(spec_mapping().expand(&state)?, spec);
-/// # Ok::<(), k8s_tfstate::Error>(())
-/// ```
-pub fn spec_mapping() -> &'static Mapping<ServiceSpec> {
+pub(super) fn spec_table() -> &'static Mapping<ServiceSpec> {
     static MAPPING: LazyLock<Mapping<ServiceSpec>> = LazyLock::new(spec::spec);
     &MAPPING
 }
@@ -49,7 +37,7 @@ pub(super) fn service_mapping() -> &'static Mapping<Service> {
 fn service() -> Mapping<Service> {
     let wait = Attribute::new("wait_for_load_balancer", Type::Bool, Usage::Optional);
     let mapping = resource::mapping([
-        field!(Service.spec, "spec", OmitEmpty(One(spec_mapping().clone())))
+        field!(Service.spec, "spec", OmitEmpty(One(spec_table().clone())))
             .usage(Usage::Required)
             .block()
             .describe("How the Service is reached, and where it sends traffic."),

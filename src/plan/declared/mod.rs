@@ -1,12 +1,16 @@
 //! Planning from the facts that a schema declares.
 
+pub(crate) mod embedded;
+
+use self::embedded::{Embedding, Plans};
 use super::{Plan, pair_by};
 use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
 use crate::{Path, Result, State, Value};
 
 impl Plan {
     /// The plan that follows from the schema's facts alone. A null `prior` is a create, and a null
-    /// `config` a destroy.
+    /// `config` a destroy. `private` is the [private state](Self::private) of the last plan, which
+    /// only a resource that is embedded in this one reads and changes.
     ///
     /// | [`Source`] of an attribute that is left out | On create | On update |
     /// |---|---|---|
@@ -30,11 +34,11 @@ impl Plan {
     /// ]);
     /// let prior = json::decode(mapping.schema(), r#"{"id": "d1", "zone": "a", "size": 20}"#)?;
     ///
-    /// let plan = Plan::declared(&prior, &json::decode(mapping.schema(), r#"{"zone": "a"}"#)?)?;
+    /// let plan = Plan::declared(&prior, &json::decode(mapping.schema(), r#"{"zone": "a"}"#)?, &[])?;
     /// assert_eq!(plan.state.get_str("id")?, Some("d1"));
     /// assert_eq!(plan.state.get_i64("size")?, Some(10));
     ///
-    /// let plan = Plan::declared(&prior, &json::decode(mapping.schema(), r#"{"zone": "b"}"#)?)?;
+    /// let plan = Plan::declared(&prior, &json::decode(mapping.schema(), r#"{"zone": "b"}"#)?, &[])?;
     /// assert_eq!(plan.replace[0].to_string(), "zone");
     /// assert!(plan.state.get("id")?.is_unknown());
     /// # Ok::<(), k8s_tfstate::Error>(())
@@ -43,15 +47,22 @@ impl Plan {
     /// # Errors
     ///
     /// If the two states are not of one schema.
-    pub fn declared(prior: &State, config: &State) -> Result<Self> {
+    pub fn declared(prior: &State, config: &State, private: &[u8]) -> Result<Self> {
         let mut plan = Self::from_facts(prior, config, config.clone())?;
+        let embedded = Plans::new(prior, config, private)?;
+        plan.replace.extend(embedded.replacements());
         if !plan.replace.is_empty() {
-            plan.state =
-                Self::from_facts(&State::null(config.schema()), config, config.clone())?.state;
-        } else if plan.is_update_of(prior) {
+            let create = Self::declared(&State::null(config.schema()), config, &[])?;
+            return Ok(Self { replace: plan.replace, ..create });
+        }
+        embedded.place(&mut plan.state);
+        if plan.is_update_of(prior) {
             plan.reopen(&Source::Revised);
             plan.reopen(&Source::Observed);
+            // An embedded resource has decided for itself what its own update reopens.
+            embedded.place(&mut plan.state);
         }
+        plan.private = embedded.private().unwrap_or_else(|| private.to_vec());
         Ok(plan)
     }
 
@@ -250,6 +261,9 @@ fn find_nested_replacements(
 ) {
     if planned.is_unknown() {
         return found.push(path.clone());
+    }
+    if Embedding::of(nested).is_some() {
+        return;
     }
     match nested.nesting {
         Nesting::Single | Nesting::Group => {
