@@ -118,6 +118,7 @@ mod state;
 pub mod statefile;
 #[cfg(feature = "proptest")]
 pub mod strategies;
+pub mod tooling;
 pub mod upgrade;
 pub mod value;
 
