@@ -7,7 +7,7 @@
 //! them, [`unpack`] makes an ordinary list or map of them, and [`pack`] turns that back.
 
 use crate::schema::{Attribute, Block, Nested, Nesting, Place, Syntax};
-use crate::value::{Dynamic, Dynamics, Pruned, prefix};
+use crate::value::{Dynamic, Dynamics, Pruned, append_below};
 use crate::{Result, Type, Value};
 
 /// Applies both rules at every depth of `instance`, which is of the type of `block`.
@@ -20,7 +20,7 @@ pub(super) fn fill_blocks(block: &Block, instance: &mut Value) -> Result<Pruned>
         if attribute.nested().is_some() {
             let name = attribute.name();
             let below = fill_attribute(attribute, value).map_err(|error| error.within(name))?;
-            pruned.extend(prefix(name, below));
+            append_below(&mut pruned, name, below);
         }
     }
     Ok(pruned)
@@ -51,7 +51,7 @@ fn fill_items(nested: &Nested, value: &mut Value) -> Result<Pruned> {
     let mut pruned = Pruned::new();
     value.try_edit_children(|step, item| -> Result<()> {
         let below = fill_blocks(&nested.block, item).map_err(|error| error.within(step.clone()))?;
-        pruned.extend(prefix(step, below));
+        append_below(&mut pruned, step, below);
         Ok(())
     })?;
     Ok(pruned)

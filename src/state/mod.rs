@@ -13,7 +13,7 @@ mod walk;
 use self::blocks::fill_blocks;
 pub(crate) use self::hints::nearest;
 pub(crate) use self::secrets::Secrets;
-use crate::schema::{Attribute, Block, Usage};
+use crate::schema::Attribute;
 use crate::value::{Dynamics, ObjectType, Pruned};
 use crate::{Change, Path, Result, Schema, Value};
 
@@ -142,14 +142,6 @@ impl State {
         Ok((Self::trusted(schema, value), pruned))
     }
 
-    /// A state whose schema is whatever `value` shows.
-    pub(crate) fn inferred(version: u64, value: Value) -> Result<Self> {
-        let attribute = |(name, value): (&str, _)| {
-            Attribute::new(name, crate::Type::of(value), Usage::Optional)
-        };
-        Self::new(&Schema::new(version, Block::new(value.entries().map(attribute))), value)
-    }
-
     /// Edits must keep the tree true to the schema.
     pub(crate) fn value_mut(&mut self) -> &mut Value {
         &mut self.value
@@ -158,13 +150,6 @@ impl State {
     /// Calls `visit` on every attribute at every depth, parents first.
     pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(&Attribute, &mut Value)) {
         self.schema.block().for_each_mut(&mut self.value, &mut visit);
-    }
-
-    /// Makes missing blocks empty. Prefer [`decoded`](Self::decoded), which also reports a
-    /// malformed list of blocks that hold a dynamic attribute.
-    pub(crate) fn with_blocks_filled(mut self) -> Self {
-        _ = fill_blocks(self.schema.block(), &mut self.value);
-        self
     }
 }
 

@@ -120,7 +120,10 @@ fn conform_object(ty: &ObjectType, object: &mut Object, dynamics: Dynamics) -> R
         *object = with_all_attributes(ty, object)?;
     }
     for ((name, value), ty) in object.iter_mut().zip(ty.types()) {
-        ty.conform(value, dynamics).map_err(|error| error.within(name))?;
+        // Most attributes are null, which is of every type.
+        if !matches!(value, Value::Null) {
+            ty.conform(value, dynamics).map_err(|error| error.within(name))?;
+        }
     }
     Ok(())
 }

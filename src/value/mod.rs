@@ -19,7 +19,7 @@ pub(crate) use self::conform::Dynamics;
 pub use self::number::Number;
 pub use self::object::Object;
 pub(crate) use self::placeholder::Reported;
-pub(crate) use self::prune::{Pruned, prefix};
+pub(crate) use self::prune::{Pruned, append_below};
 pub use self::text::Text;
 pub use self::types::{Dynamic, ObjectType, Type};
 pub use self::unknown::{Refinements, Unknown};

@@ -18,15 +18,16 @@ impl Type {
     }
 }
 
-/// Puts `step` in front of the paths that were pruned below it.
-pub(crate) fn prefix(step: impl Into<Step>, mut pruned: Pruned) -> Pruned {
-    if !pruned.is_empty() {
-        let step = step.into();
-        for (path, _) in &mut pruned {
-            path.prepend(step.clone());
-        }
+/// Adds what was pruned `below` the child at `step` to its parent's list.
+pub(crate) fn append_below(pruned: &mut Pruned, step: impl Into<Step>, mut below: Pruned) {
+    if below.is_empty() {
+        return;
     }
-    pruned
+    let step = step.into();
+    for (path, _) in &mut below {
+        path.prepend(step.clone());
+    }
+    pruned.append(&mut below);
 }
 
 fn prune(ty: &Type, value: &mut Value, pruned: &mut Pruned) {
@@ -67,13 +68,10 @@ fn prune(ty: &Type, value: &mut Value, pruned: &mut Pruned) {
 }
 
 fn prune_child(ty: &Type, step: impl Into<Step>, child: &mut Value, pruned: &mut Pruned) {
-    if ty.is_primitive() {
+    if ty.is_primitive() || child.is_null() {
         return;
     }
-    let below = ty.prune(child);
-    if !below.is_empty() {
-        pruned.extend(prefix(step, below));
-    }
+    append_below(pruned, step, ty.prune(child));
 }
 
 /// Takes the values of the attributes that `ty` lacks, and prunes inside the others. Tells

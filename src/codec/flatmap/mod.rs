@@ -80,17 +80,14 @@ impl Flatmap {
         Ok(tree.entries().filter_map(|(key, value)| Some((key, value.as_str()?))).collect())
     }
 
-    #[inline]
     fn key(&self, entry: &Entry) -> &str {
         &self.text[entry.key.clone()]
     }
 
-    #[inline]
     fn value(&self, entry: &Entry) -> &str {
         &self.text[entry.key.end..entry.end]
     }
 
-    #[inline]
     fn push(&mut self, key: &str, value: &str) {
         let start = self.text.len();
         self.text.push_str(key);

@@ -37,14 +37,12 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    #[inline]
     fn entry(&self, index: usize) -> (&'a str, &'a str) {
         let entry = &self.flatmap.entries[index];
         (self.flatmap.key(entry), self.flatmap.value(entry))
     }
 
     /// Takes the next child off the front of `group`. If `whole`, dots do not split its key.
-    #[inline]
     fn next_child(&self, group: &mut Group, whole: bool) -> Option<Child<'a>> {
         let first = group.entries.next()?;
         let (key, value) = self.entry(first);
@@ -66,7 +64,6 @@ impl<'a> Reader<'a> {
     }
 
     /// The value of `child`, or `None` if it is of the wrong shape for `ty`.
-    #[inline]
     fn child(&mut self, ty: &Type, child: &Child<'a>) -> Result<Option<Value>> {
         match child.leaf {
             Some(UNKNOWN) => Ok(Some(Value::UNKNOWN)),
@@ -197,7 +194,6 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[cold]
     fn stray(&mut self, group: &Group) {
         let key = &self.entry(group.entries.start).0[..group.prefix - 1];
         let step = |segment: &str| segment.parse().map_or_else(|_| segment.into(), Step::Index);

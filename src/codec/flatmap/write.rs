@@ -146,7 +146,6 @@ fn refuse_null_object(item: &Value, place: Place<'_>) -> Result<()> {
     }
 }
 
-#[cold]
 fn inexpressible(what: &str) -> Error {
     Error::new(ErrorKind::Unsupported, format!("a flatmap cannot express {what}"))
 }

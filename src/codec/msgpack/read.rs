@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
         matches!(marker, Some(Marker::Bin8 | Marker::Bin16 | Marker::Bin32))
     }
 
-    #[inline(always)]
+    #[inline]
     fn value(&mut self, ty: &Type) -> Result<Value> {
         if let [0xc0, rest @ ..] = self.rest {
             self.rest = rest;
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Most of a state is names and short strings, so they skip [`token`](Self::token).
-    #[inline(always)]
+    #[inline]
     fn short_string(&mut self) -> Option<&'a [u8]> {
         let [marker @ 0xa0..=0xbf, rest @ ..] = self.rest else { return None };
         let bytes;
@@ -197,7 +197,7 @@ impl<'a> Reader<'a> {
         Ok(self.value(&Type::Number)?.as_i64().and_then(|length| length.try_into().ok()))
     }
 
-    #[inline(always)]
+    #[inline]
     fn bytes(&mut self) -> Result<&'a [u8]> {
         match self.short_string() {
             Some(bytes) => Ok(bytes),
@@ -206,7 +206,6 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
     pub(super) fn token(&mut self) -> Result<Token<'a>> {
         let int = |int: i64| Token::Number(int.into());
         let float = |float| {
@@ -268,23 +267,19 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
     fn uint(&mut self, width: usize) -> Result<u64> {
         Ok(self.take(width)?.iter().fold(0, |high, byte| high << 8 | u64::from(*byte)))
     }
 
-    #[inline]
     fn take(&mut self, length: usize) -> Result<&'a [u8]> {
         self.rest.split_off(..length).ok_or_else(|| malformed("it is cut short"))
     }
 }
 
-#[inline]
 fn utf8(bytes: &[u8]) -> Result<&str> {
     str::from_utf8(bytes).map_err(|_| malformed("a string is not UTF-8"))
 }
 
-#[cold]
 fn malformed(cause: &str) -> Error {
     Error::new(ErrorKind::Syntax, format!("invalid MessagePack: {cause}"))
 }

@@ -19,7 +19,7 @@ pub fn encode(state: &State) -> Vec<u8> {
 }
 
 // Writing to a `ByteBuf` cannot fail, which is why results are dropped throughout.
-#[inline(always)]
+#[inline]
 fn write(out: &mut ByteBuf, value: &Value) {
     match value {
         Value::Null => out.as_mut_vec().push(Marker::Null.to_u8()),
@@ -51,7 +51,6 @@ fn write_other(out: &mut ByteBuf, value: &Value) {
     }
 }
 
-#[inline]
 fn write_entries<'v>(
     out: &mut ByteBuf,
     entries: impl ExactSizeIterator<Item = (&'v str, &'v Value)>,
@@ -63,7 +62,7 @@ fn write_entries<'v>(
     }
 }
 
-#[inline(always)]
+#[inline]
 fn write_str(out: &mut ByteBuf, text: &str) {
     match text.len() {
         short @ ..32 => out.as_mut_vec().push(Marker::FixStr(short as u8).to_u8()),
