@@ -44,7 +44,7 @@ pub enum Request {
 pub enum Import {
     /// By an id.
     Id(String),
-    /// By a state of the [identity schema](Resource::identity_schema).
+    /// By a state of the [identity schema](super::Resource::identity_schema).
     Identity(State),
 }
 
