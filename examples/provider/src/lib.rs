@@ -10,9 +10,10 @@ mod service;
 mod session;
 pub mod transport;
 
-use k8s_openapi::api::core::v1::Service;
 use k8s_tfstate::Result;
 use k8s_tfstate::protocol::{Call, Provider, Request};
+use k8s_tfstate::resource::Served;
+use k8s_tfstate::service::ServiceKind;
 
 use self::cluster::Cluster;
 use self::session::Session;
@@ -27,7 +28,7 @@ pub struct Kubernetes {
 impl Kubernetes {
     pub fn new() -> Result<Self> {
         let types = Provider::new(&kubeconfig::schema())?
-            .resource(service::Managed)?
+            .resource(Served::<ServiceKind>::new(service::TYPE_NAME))?
             .data_source(service::Data)?;
         Ok(Self { types, cluster: Cluster::default() })
     }
@@ -44,7 +45,7 @@ impl Plugin for Kubernetes {
             (Request::Configure { config }, _) => self.cluster.configure(config),
             (Request::Stop, _) => self.cluster.stop(),
             (request, Some(service::TYPE_NAME)) => {
-                lifecycle::serve::<Service>(&mut session, request).await;
+                lifecycle::serve::<ServiceKind>(&mut session, request, service::pending).await;
             }
             // The reply reports that there is no state.
             _ => {}

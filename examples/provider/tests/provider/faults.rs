@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::project::{Project, assert_says, on_both, port, unwrapped, web};
 use crate::stand_in::{Call, StandIn, reply, status};
@@ -54,7 +54,7 @@ const STUCK: [(Answer, &str); 2] =
 
 #[test]
 fn a_deadline_ends_every_change() {
-    let timeouts = "timeouts {\ncreate = \"1s\"\nupdate = \"1500ms\"\n}";
+    let timeouts = "timeouts {\ncreate = \"1s\"\nupdate = \"1500ms\"\ndelete = \"500ms\"\n}";
     for (i, (stuck, cause)) in STUCK.into_iter().enumerate() {
         let mut project = Project::new("terraform", &format!("deadline-{i}"));
         StandIn::before(&mut project, stuck);
@@ -69,7 +69,19 @@ fn a_deadline_ends_every_change() {
         let errors = project.fail("apply -auto-approve -refresh=false");
         assert_says(&errors, &["timed out after 1.5s", cause]);
         assert_eq!(project.stored(), before);
+
+        let errors = project.fail("destroy -auto-approve -refresh=false");
+        assert_says(&errors, &["timed out after 500ms", cause]);
+        assert_eq!(project.stored(), before);
     }
+}
+
+#[test]
+fn a_delete_that_times_out_names_the_finalizers() {
+    let project = Project::new("terraform", "finalizer");
+    project.apply(&plain("timeouts { delete = \"1s\" }"));
+    project.patch("", json!({"metadata": {"finalizers": ["example.com/hold"]}}));
+    assert_says(&project.fail(DESTROY), &["timed out after 1s", "[example.com/hold]"]);
 }
 
 /// Interrupts an apply once the server has its create.
