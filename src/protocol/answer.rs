@@ -27,6 +27,10 @@ pub(super) fn upgrade_identity(
     resource: &dyn Resource,
     request: UpgradeRequest,
 ) -> Result<IdentityReply> {
+    // Terraform asks even for a state from before the type had an identity. A read will add one.
+    if request.raw.as_ref().is_none_or(|raw| raw.json.is_empty()) {
+        return Ok(IdentityReply::default());
+    }
     let schema = identity_schema(resource)?;
     let upgraded =
         resource.upgrade_identity(wire::stored(request.version, request.raw.as_ref())?)?;

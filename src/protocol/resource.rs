@@ -46,14 +46,14 @@ pub trait Resource: Send + Sync {
         Upgrader::new(self.schema()).upgrade(stored)
     }
 
-    /// A stored identity in the current identity schema. By default, only the current version is
-    /// read.
+    /// A stored identity in the current identity schema. By default, its attributes are read by
+    /// name, whatever its version.
     ///
     /// # Errors
     ///
-    /// If the type has no identity, or this one is of an unsupported version or cannot be read.
+    /// If the type has no identity, or this one cannot be read.
     fn upgrade_identity(&self, stored: Stored<'_>) -> Result<Converted> {
-        Upgrader::new(identity_schema(self)?).upgrade(stored)
+        stored.read(identity_schema(self)?)
     }
 
     /// The state of a resource of `source_type` as one of this type, for a `moved` block.
@@ -70,20 +70,14 @@ pub trait Resource: Send + Sync {
     /// The plan to get from `prior`, which is null for a create, to `config`.
     ///
     /// `private` is the private state that was stored with `prior`. That of the plan takes its
-    /// place once the plan is applied. By default, the plan follows from the schema's facts and
+    /// place once the plan is applied. By default, the plan is the [declared](Plan::declared) one, and
     /// keeps the private state.
     ///
     /// # Errors
     ///
     /// If the change cannot be planned.
     fn plan(&self, prior: &State, config: &State, private: &[u8]) -> Result<Plan> {
-        let mut predicted = config.clone();
-        predicted.for_each_mut(|attribute, value| {
-            if attribute.usage.is_computed() && value.is_null() && prior.is_null() {
-                *value = Value::UNKNOWN;
-            }
-        });
-        let mut plan = Plan::new(prior, config, predicted)?;
+        let mut plan = Plan::declared(prior, config)?;
         plan.private = private.to_vec();
         Ok(plan)
     }

@@ -281,9 +281,11 @@ fn an_upgrade_reports_what_it_drops_and_refuses_a_newer_version() {
     let reply = answer("UpgradeResourceState", request(4));
     assert!(reply.all(1).is_empty() && reply.diagnostics(2)[0].starts_with("1 schema version 4"));
 
-    let request = Wire::about("zoo_cage").with_int(2, 1).with_raw(3, r#"{"name": "a"}"#);
+    let request = Wire::about("zoo_cage").with_int(2, 0).with_raw(3, r#"{"name": "a"}"#);
     let identity = answer("UpgradeResourceIdentity", request).at(1).at(1).state(&identity_schema());
     assert_eq!(identity.get_str("name"), Ok(Some("a")));
+    let none_stored = Wire::about("zoo_cage").with_raw(3, "");
+    assert_eq!(answer("UpgradeResourceIdentity", none_stored), Wire::default());
 }
 
 #[test]

@@ -19,7 +19,10 @@ pub enum Deletion {
     Conflict(Failure),
 }
 
-pub async fn get<K: Kind>(session: &mut Session<'_>, id: &Id<K::Object>) -> Result<Option<K::Object>> {
+pub async fn get<K: Kind>(
+    session: &mut Session<'_>,
+    id: &Id<K::Object>,
+) -> Result<Option<K::Object>> {
     match session.send(request(Method::GET, &object_url(id)?, None)?).await? {
         Answer::Refused(StatusCode::NOT_FOUND, _) => Ok(None),
         answer => live::<K>(answer, None).map(Some),
@@ -74,7 +77,8 @@ fn live<K: Kind>(answer: Answer, planned: Option<&State>) -> Result<K::Object> {
 
 /// The library's reader, unlike k8s-openapi's, accepts every null that the server can send.
 fn parse<T: Object>(reply: &Json) -> Result<T> {
-    let other = || Failure::new(format!("the reply is no {}", T::KIND), "check the server's address");
+    let other =
+        || Failure::new(format!("the reply is no {}", T::KIND), "check the server's address");
     let manifest = object::read_manifests(&reply.to_string()).pop().ok_or_else(other)??;
     // A newer server has fields that the type lacks. A merge patch leaves them alone.
     let (object, _newer_fields) = manifest.to_object()?;

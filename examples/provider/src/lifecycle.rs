@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use k8s_openapi::{Metadata, Resource};
-use k8s_tfstate::protocol::{Import, Request};
 use k8s_tfstate::object::Id;
+use k8s_tfstate::protocol::{Import, Request};
 use k8s_tfstate::resource::{self, After, Kind, Operation, reconcile};
 use k8s_tfstate::{Diagnostic, State};
 
@@ -18,9 +18,15 @@ const POLL_INTERVAL: Duration = Duration::from_millis(500);
 pub type Pending<T> = fn(&T, &State) -> Option<Diagnostic>;
 
 /// Leaves the outcome in the session.
-pub async fn serve<K: Kind>(session: &mut Session<'_>, request: Request, pending: Pending<K::Object>) {
+pub async fn serve<K: Kind>(
+    session: &mut Session<'_>,
+    request: Request,
+    pending: Pending<K::Object>,
+) {
     let outcome = match request {
-        Request::Apply { prior, planned, .. } => apply::<K>(session, &prior, planned, pending).await,
+        Request::Apply { prior, planned, .. } => {
+            apply::<K>(session, &prior, planned, pending).await
+        }
         Request::Read { prior } => refresh::<K>(session, &prior).await,
         Request::Import(target) => import::<K>(session, target).await,
         Request::ReadData { config } => read_data::<K>(session, &config).await,
@@ -81,7 +87,8 @@ async fn delete<K: Kind>(session: &mut Session<'_>, prior: &State) -> Result<()>
 async fn await_removal<K: Kind>(session: &mut Session<'_>, prior: &State) -> Result<()> {
     while let Some(live) = same_object::<K>(session, prior).await? {
         let finalizers = live.metadata().finalizers.as_deref().unwrap_or_default().join(", ");
-        let cause = format!("the {} still exists, with the finalizers [{finalizers}]", K::Object::KIND);
+        let cause =
+            format!("the {} still exists, with the finalizers [{finalizers}]", K::Object::KIND);
         let held = Failure::new(cause, "see their controllers");
         session.pause(POLL_INTERVAL).await.map_err(|ended| ended.and(held))?;
     }
@@ -109,13 +116,20 @@ async fn read_data<K: Kind>(session: &mut Session<'_>, config: &State) -> Result
 }
 
 async fn existing<K: Kind>(session: &mut Session<'_>, id: &Id<K::Object>) -> Result<K::Object> {
-    let missing =
-        || Failure::new(format!("there is no {} {id}", K::Object::KIND), "check its namespace and name");
+    let missing = || {
+        Failure::new(
+            format!("there is no {} {id}", K::Object::KIND),
+            "check its namespace and name",
+        )
+    };
     api::get::<K>(session, id).await?.ok_or_else(missing)
 }
 
 /// The object that `prior` describes, and not a later one of the same name.
-async fn same_object<K: Kind>(session: &mut Session<'_>, prior: &State) -> Result<Option<K::Object>> {
+async fn same_object<K: Kind>(
+    session: &mut Session<'_>,
+    prior: &State,
+) -> Result<Option<K::Object>> {
     let uid = api::uid(prior)?;
     let live = api::get::<K>(session, &Id::of_state(prior)?).await?;
     Ok(live.filter(|live| uid.is_none() || live.metadata().uid.as_deref() == uid))
