@@ -70,16 +70,13 @@ pub trait Resource: Send + Sync {
     /// The plan to get from `prior`, which is null for a create, to `config`.
     ///
     /// `private` is the private state that was stored with `prior`. That of the plan takes its
-    /// place once the plan is applied. By default, the plan is the [declared](Plan::declared) one, and
-    /// keeps the private state.
+    /// place once the plan is applied. By default, the plan is the [declared](Plan::declared) one.
     ///
     /// # Errors
     ///
     /// If the change cannot be planned.
     fn plan(&self, prior: &State, config: &State, private: &[u8]) -> Result<Plan> {
-        let mut plan = Plan::declared(prior, config)?;
-        plan.private = private.to_vec();
-        Ok(plan)
+        Plan::declared(prior, config, private)
     }
 }
 
