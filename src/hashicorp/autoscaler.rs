@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Expanded, ResourceType};
 use crate::path::path;
 use crate::value::Map;
-use crate::{Converted, Path, State, Value};
+use crate::{Change, Converted, Path, State, Value};
 
 pub(super) const KIND: &str = "HorizontalPodAutoscaler";
 
@@ -43,7 +43,7 @@ pub(super) fn store_cpu_target(of: &ResourceType, tree: &Value, converted: &mut 
     }
     if !tree.field("spec").field("behavior").is_null() {
         let reason = "with a CPU target alone, the provider reads autoscaling/v1";
-        converted.changes.push(crate::Change::dropped(path!["spec", "behavior"], reason));
+        converted.changes.push(Change::dropped(path!["spec", "behavior"], reason));
     }
 }
 

@@ -7,7 +7,7 @@ use self::{Condition::*, Rule::*};
 /// The attributes that are treated specially, each as `Owner.attribute` or a longer path.
 ///
 /// The owner is an API type, wherever it occurs. `resource` and `data` stand for the top of every
-/// type of that mode, and `resource:Pod` for the top of one kind.
+/// type of that mode, and `resource:Pod` for the top of one kind. `*` stands for the block itself.
 pub(crate) const RULES: &[(&str, Rule)] = &[
     // Names that are neither the API's nor its singular.
     ("DaemonSetSpec.strategy", Renamed("updateStrategy")),
@@ -114,6 +114,8 @@ pub(crate) const RULES: &[(&str, Rule)] = &[
     ("ReplicationControllerSpec.replicas", ZeroIs(Zero::Meant)),
     ("RollingUpdateStatefulSetStrategy.partition", ZeroIs(Zero::Meant)),
     ("ServiceSpec.allocate_load_balancer_node_ports", ZeroIs(Zero::Meant)),
+    // Unset is stored as null.
+    ("StorageClass.allow_volume_expansion", ZeroIs(Zero::Meant)),
     // Unset means something else than zero, and an import stores the two alike. The provider
     // sends these zeros, and some of them tighten security, so they are kept.
     ("PodSpec.automount_service_account_token", ZeroIs(Zero::ProbablyMeant)),
@@ -155,6 +157,31 @@ pub(crate) const RULES: &[(&str, Rule)] = &[
     ("ObjectMeta.self_link", Removed("Kubernetes stopped setting it in 1.20")),
     ("Service.load_balancer_ingress", MovedToStatus),
     ("Ingress.load_balancer_ingress", MovedToStatus),
+    ("ResourceFieldSelector.*", Withdrawn("quantity", "the API has no such field")),
+    (
+        "CSIVolumeSource.*",
+        Withdrawn(
+            "controller_expand_secret_ref controller_publish_secret_ref node_stage_secret_ref \
+             volume_handle",
+            "only a PersistentVolume has it",
+        ),
+    ),
+    (
+        "CSIVolumeSource.node_publish_secret_ref.*",
+        Withdrawn("namespace", "only a PersistentVolume has it"),
+    ),
+    (
+        "ReplicationControllerSpec.template.*",
+        Withdrawn(
+            "active_deadline_seconds affinity automount_service_account_token container \
+             dns_config dns_policy enable_service_links host_aliases host_ipc host_network \
+             host_pid hostname image_pull_secrets init_container node_name node_selector \
+             priority_class_name readiness_gate restart_policy security_context \
+             service_account_name share_process_namespace subdomain \
+             termination_grace_period_seconds toleration volume",
+            "provider 2.0 has it only in the template's `spec`",
+        ),
+    ),
 ];
 
 /// Types whose name does not spell their kind and version, with the ones that they are read as.
@@ -310,6 +337,8 @@ pub(crate) enum Rule {
     WasBlock(&'static [&'static str]),
     /// Old providers had this text attribute, which is gone for this reason.
     Removed(&'static str),
+    /// Old providers had these attributes in the block, which are gone for this reason.
+    Withdrawn(&'static str, &'static str),
     /// Old providers had the load balancer's addresses here.
     MovedToStatus,
 }

@@ -119,7 +119,8 @@ impl<'a> Reading<'a> {
                     self.report("the provider stores this zero as it stores an unset field");
                 }
                 let stored = self.scalar(*scalar, api)?;
-                Ok((stored.as_str() != Some("")).then_some(stored))
+                let is_unset = stored.as_str() == Some("") && field.zero != Zero::Meant;
+                Ok((!is_unset).then_some(stored))
             }
             Form::Member(member) => {
                 for (name, _) in api.entries().filter(|(name, _)| name != member) {

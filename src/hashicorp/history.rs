@@ -1,10 +1,11 @@
 //! What earlier providers stored, and the upgrade from schema version 0.
 
-use super::ResourceType;
 use super::exceptions::Rule;
-use super::layout::Layout;
+use super::layout::{Form, Layout};
+use super::scalar::Scalar;
+use super::{Expanded, ResourceType};
 use crate::path::path;
-use crate::schema::{Attribute, Block, Nesting, Place, Removed, Usage};
+use crate::schema::{Attribute, Block, Mode, Nesting, Place, Removed, Usage};
 use crate::upgrade::{Migration, Stored, Upgrader};
 use crate::{Converted, Path, Result, Schema, Type, Value};
 
@@ -28,27 +29,30 @@ impl ResourceType {
     ///
     /// If the stored version is newer than the schema's, or a value has the wrong type.
     pub fn upgrade(&'static self, stored: Stored<'_>) -> Result<Converted> {
-        if stored.version() == self.schema().version()
-            && !self.may_have_old_address(stored.version())
-        {
+        let by_chain = |mut stored: Stored<'_>| {
+            stored.sensitive.iter_mut().for_each(|mark| widen_mark(self.layout(), mark));
+            let chain = || {
+                Upgrader::new(&self.version_0())
+                    .then(self.schema(), |migration| self.migrate(migration))
+            };
+            self.upgrader.get_or_init(chain).upgrade(stored)
+        };
+        if stored.version() != self.schema().version() {
+            return by_chain(stored);
+        }
+        if self.mode() == Mode::Managed {
             return stored.read(self.schema());
         }
-        let chain = || {
-            Upgrader::new(&self.version_0())
-                .then(self.schema(), |migration| self.migrate(migration))
-        };
-        self.upgrader.get_or_init(chain).upgrade(stored)
-    }
-
-    /// A data source has stayed at version 0, although its address moved too.
-    fn may_have_old_address(&self, version: u64) -> bool {
-        version == 0 && old_address(self.layout()).is_some()
+        // Data sources changed as the resources did, but stayed at version 0.
+        if old_address(self.layout()).is_some() {
+            return by_chain(stored);
+        }
+        stored.clone().read(self.schema()).or_else(|error| by_chain(stored).map_err(|_| error))
     }
 
     /// Everything that any provider has stored as version 0.
     pub(crate) fn version_0(&self) -> Schema {
-        let has_upgrade = self.schema().version() > 0;
-        Schema::new(0, old_block(self.layout(), self.schema(), has_upgrade))
+        Schema::new(0, old_block(self.layout(), self.schema()))
     }
 
     fn migrate(&self, migration: &mut Migration) -> Result<()> {
@@ -74,11 +78,15 @@ pub(super) fn with_removals(schema: Schema, layout: &Layout) -> Schema {
 
 fn find_removals(layout: &Layout, path: &mut Path, removals: &mut Vec<Removed>) {
     for (name, rule) in &layout.former {
-        removals.push(match rule {
-            Rule::Removed(reason) => Removed::new(path.join(*name), *reason),
-            _ => Removed::new(path.join(*name), "it moved in provider 2.0")
-                .replaced_by(address_path()),
-        });
+        let removed = |name, reason| Removed::new(path.join(name), reason);
+        match *rule {
+            Rule::Removed(reason) => removals.push(removed(*name, reason)),
+            Rule::Withdrawn(names, reason) => {
+                removals.extend(names.split(' ').map(|name| removed(name, reason)))
+            }
+            _ => removals
+                .push(removed(*name, "it moved in provider 2.0").replaced_by(address_path())),
+        }
     }
     for field in &layout.fields {
         let Some(inner) = field.layout() else { continue };
@@ -100,10 +108,10 @@ fn old_address(layout: &Layout) -> Option<&'static str> {
         .map(|(name, _)| *name)
 }
 
-fn old_block(layout: &Layout, schema: &Schema, has_upgrade: bool) -> Block {
+fn old_block(layout: &Layout, schema: &Schema) -> Block {
     let text = |name: &str| Attribute::new(name, Type::String, Usage::Optional);
     let current = layout.fields.iter().zip(layout.block.attributes()).map(|(field, attribute)| {
-        if let Some(names) = former_block(&field.rules).filter(|_| has_upgrade) {
+        if let Some(names) = former_block(&field.rules) {
             return Attribute::block(
                 field.name,
                 Nesting::List,
@@ -111,14 +119,15 @@ fn old_block(layout: &Layout, schema: &Schema, has_upgrade: bool) -> Block {
             );
         }
         let Some(inner) = field.layout() else { return attribute.clone() };
-        attribute.clone().edit_nested(|nested| nested.block = old_block(inner, schema, has_upgrade))
+        attribute.clone().edit_nested(|nested| nested.block = old_block(inner, schema))
     });
     let former = layout.former.iter().filter_map(|(name, rule)| match rule {
         Rule::MovedToStatus => {
             let entry = Place::root(schema).at(address_path().steps()).block?;
             Some(Attribute::block(*name, Nesting::List, entry.clone()).into_computed())
         }
-        _ => Some(text(name)),
+        Rule::Removed(_) => Some(text(name)),
+        _ => None,
     });
     Block::new(current.chain(former))
 }
@@ -128,6 +137,21 @@ fn former_block(rules: &[Rule]) -> Option<&'static [&'static str]> {
         Rule::WasBlock(names) => Some(*names),
         _ => None,
     })
+}
+
+/// Moves a mark inside a block that becomes a map up to that map, where its old path means nothing.
+fn widen_mark(mut layout: &Layout, mark: &mut Path) {
+    for (depth, step) in mark.steps().iter().enumerate() {
+        let Some(field) = layout.fields.iter().find(|it| Some(it.name) == step.as_name()) else {
+            continue;
+        };
+        if former_block(&field.rules).is_some() {
+            *mark = mark.steps()[..=depth].into();
+            return;
+        }
+        let Some(inner) = field.layout() else { return };
+        layout = inner;
+    }
 }
 
 fn blocks_to_maps(layout: &Layout, block: &mut Value) {
@@ -142,4 +166,26 @@ fn blocks_to_maps(layout: &Layout, block: &mut Value) {
             block.replace_at(&[field.name.into()], map);
         }
     }
+}
+
+/// Names the zeros that provider 1.x stored as numbers, where today's text tells zero from unset.
+pub(super) fn name_old_zeros(layout: &Layout, expanded: &mut Expanded) {
+    fn visit(layout: &Layout, object: &Value, path: &Path, found: &mut Vec<Path>) {
+        for (name, value) in object.entries() {
+            let Some(position) = layout.position(name) else { continue };
+            match &layout.fields[position].form {
+                Form::Scalar(Scalar::Decimal) => {
+                    found.extend(value.is_zero().then(|| path.join(name)))
+                }
+                Form::Object(inner) => visit(inner, value, &path.join(name), found),
+                Form::Objects(inner) => {
+                    for (step, item) in value.children() {
+                        visit(inner, item, &path.join(name).join(step), found);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    visit(layout, &expanded.object, &Path::root(), &mut expanded.ambiguous);
 }

@@ -100,7 +100,9 @@ impl Layout {
         let named = fields.iter().enumerate().filter_map(|(i, field)| Some((field.api_name?, i)));
         let mut by_api_name: Vec<_> = named.collect();
         by_api_name.sort_unstable();
-        rules.retain(|(_, rule)| matches!(rule, Rule::Removed(_) | Rule::MovedToStatus));
+        rules.retain(|(path, rule)| {
+            *path == "*" || matches!(rule, Rule::Removed(_) | Rule::MovedToStatus)
+        });
         let account = fields.iter().find(|field| has_rule!(field, Rule::NamesAccount));
         Self {
             unset: fields.iter().zip(&attributes).map(|(field, it)| field.unset(it.ty())).collect(),

@@ -27,9 +27,14 @@ mod catalogue;
 mod exceptions;
 mod expand;
 mod expanded;
+mod file;
 mod flatten;
 mod history;
+mod instance;
+#[cfg(feature = "yaml")]
+mod kubectl;
 mod layout;
+mod manifest;
 mod scalar;
 mod secret;
 mod table;
@@ -39,6 +44,8 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::catalogue::{ResourceType, Twin};
 pub use self::expanded::Expanded;
+pub use self::file::upgrade_file;
+pub use self::instance::{Content, NoObject, read_object, read_state};
 use crate::object::tree::{from_tree, to_tree};
 use crate::{Converted, Error, ErrorKind, Result, State, Value};
 

@@ -10,9 +10,14 @@ mod exceptions;
 #[path = "../kinds/generator.rs"]
 mod generator;
 
-use serde_json::Value as Json;
+use k8s_tfstate::hashicorp::{self, Content, NoObject, ResourceType};
+use k8s_tfstate::object::tree::to_tree;
+use k8s_tfstate::schema::{Block, Mode, ProviderSchemas, Syntax};
+use k8s_tfstate::statefile::StateFile;
+use serde_json::{Value as Json, json};
 
 use crate::support::terraform::{Folder, kubectl};
+use crate::support::{data, json};
 
 const PROVIDER: &str = "registry.terraform.io/hashicorp/kubernetes";
 const REQUIREMENTS: &str = "terraform {\n  required_providers {\n    kubernetes = { source = \"hashicorp/kubernetes\" }\n  }\n}\n";
@@ -37,4 +42,143 @@ fn the_catalogue_is_current() {
     }
     let is_current = std::fs::read_to_string(path).unwrap() == generated;
     assert!(is_current, "run this test with UPDATE_CATALOGUE=1, and read the diff");
+}
+
+#[test]
+#[ignore = "needs a cluster"]
+fn every_schema_is_the_providers() {
+    fn assert_same(ours: &Block, theirs: &Block) {
+        assert_eq!(ours.ty(), theirs.ty());
+        for (ours, theirs) in ours.attributes().iter().zip(theirs.attributes()) {
+            let [left, right] = [ours, theirs]
+                .map(|it| (it.name(), it.usage, it.sensitive, it.write_only, it.is_block()));
+            assert_eq!(left, right);
+            let (Some(ours), Some(theirs)) = (ours.nested(), theirs.nested()) else { continue };
+            assert_eq!(
+                (ours.syntax, ours.nesting, ours.min_items),
+                (Syntax::Block, theirs.nesting, theirs.min_items)
+            );
+            let is_narrowed = (ours.max_items, theirs.max_items) == (Some(1), None);
+            assert!(ours.max_items == theirs.max_items || is_narrowed, "{left:?}");
+            assert_same(&ours.block, &theirs.block);
+        }
+    }
+    let schemas =
+        ProviderSchemas::parse(&project("schemas").run("providers schema -json")).unwrap();
+    for of in ResourceType::all() {
+        let theirs = schemas.get(PROVIDER, of.mode(), of.name()).unwrap();
+        assert_eq!(of.schema().version(), theirs.version());
+        assert_same(of.schema().block(), theirs.block());
+    }
+}
+
+#[test]
+#[ignore = "needs a cluster"]
+fn terraform_shows_upgraded_states() {
+    let folder = project("old-kinds");
+    for name in ["kinds/provider-1.13.3.tfstate", "kinds/old-ingress.tfstate"] {
+        let text = data(name);
+        let mut file = StateFile::parse(&text).unwrap();
+        let notes = hashicorp::upgrade_file(&mut file, &ProviderSchemas::default());
+        assert!(!notes.iter().any(|note| note.is_failure()), "{notes:?}");
+        folder.write("terraform.tfstate", &file.to_json().unwrap());
+        let shown = folder.json("show -json");
+        assert_eq!(
+            shown["values"]["root_module"]["resources"].as_array().unwrap().len(),
+            file.instances().count()
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a cluster"]
+fn data_sources_store_what_flatten_gives_or_find_nothing() {
+    let recorded = json(&data("kinds/imported.json"));
+    let mut config = json!({});
+    let mut expected = Vec::new();
+    kubectl("create namespace sources", "");
+    kubectl("create serviceaccount default --namespace sources", "");
+    for of in ResourceType::all().iter().filter(|of| of.mode() == Mode::Data && !of.is_deprecated())
+    {
+        config[of.name()]["absent"] = json!({"metadata": {"name": "absent"}});
+        // A webhook or a Service would get in the way of other tests.
+        if matches!(of.kind(), "MutatingWebhookConfiguration" | "Service") {
+            continue;
+        }
+        let samples =
+            recorded["items"].as_array().unwrap().iter().filter(|it| it["kind"] == of.kind());
+        for (index, sample) in samples.enumerate() {
+            let mut object = sample.clone();
+            object["metadata"] =
+                json!({"name": format!("source-{index}"), "labels": {"kubernetes.io/x": "y"}});
+            if of.is_namespaced() {
+                object["metadata"]["namespace"] = "sources".into();
+            }
+            if of.kind() == "Pod" {
+                object["spec"]
+                    .as_object_mut()
+                    .unwrap()
+                    .retain(|name, _| !name.starts_with("serviceAccount"));
+            }
+            kubectl("create -f -", &object.to_string());
+            let live = json(&kubectl("get -o json -f -", &object.to_string()));
+            object["metadata"].as_object_mut().unwrap().remove("labels");
+            config[of.name()][format!("it{index}")] = json!({"metadata": object["metadata"]});
+            expected.push((
+                format!("data.{}.it{index}", of.name()),
+                of.flatten(&to_tree(&live).unwrap()).unwrap().state,
+            ));
+        }
+    }
+    // This one waits for its account, and fails without it.
+    config["kubernetes_service_account_v1"].as_object_mut().unwrap().remove("absent");
+    let folder = project("data-sources");
+    folder.write("main.tf.json", &json!({"data": config}).to_string());
+    folder.run("apply -auto-approve");
+
+    let text = folder.read("terraform.tfstate");
+    let file = StateFile::parse(&text).unwrap();
+    let mut differences = Vec::new();
+    for (address, flattened) in expected {
+        let stored =
+            hashicorp::read_state(file.instance(&address).unwrap()).unwrap().unwrap().state;
+        let found = k8s_tfstate::plan::diff(&stored, &flattened);
+        differences.extend(found.iter().map(|difference| format!("{address}: {difference:?}")));
+    }
+    assert_eq!(differences.join("\n"), "");
+    for instance in file.instances().filter(|it| it.address().to_string().ends_with("absent")) {
+        assert_eq!(
+            hashicorp::read_object(instance),
+            Ok(Content::NoObject(NoObject::NothingFound)),
+            "{instance:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a cluster"]
+fn the_webhook_configurations_have_true_twins() {
+    // With no rules, the webhook is never called.
+    let webhook = json!({"name": "a.example.com", "admission_review_versions": ["v1"], "side_effects": "None",
+        "client_config": {"service": {"name": "none", "namespace": "default"}}});
+    for kind in ["mutating", "validating"] {
+        let old = format!("kubernetes_{kind}_webhook_configuration");
+        let hashicorp::Twin::Is(new) = ResourceType::find(Mode::Managed, &old).unwrap().twin()
+        else {
+            panic!()
+        };
+        let config =
+            json!({"resource": {&old: {"it": {"metadata": {"name": "twin"}, "webhook": webhook}}}})
+                .to_string();
+        let folder = project(kind);
+        folder.write("main.tf.json", &config);
+        folder.run("apply -auto-approve");
+        folder.write("main.tf.json", &config.replace(&old, new.name()));
+        folder.write(
+            "terraform.tfstate",
+            &folder.read("terraform.tfstate").replace(&old, new.name()),
+        );
+        folder.assert_no_changes();
+        folder.run("destroy -auto-approve");
+    }
 }

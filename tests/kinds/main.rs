@@ -1,1 +1,10 @@
-//! Every kind that hashicorp/kubernetes stores.
+//! Every kind that hashicorp/kubernetes has a type for.
+
+mod catalogue;
+mod conversion;
+mod history;
+mod instances;
+mod objects;
+#[path = "../support/mod.rs"]
+mod support;
+mod trees;
