@@ -49,6 +49,10 @@ fn fill_items(nested: &Nested, value: &mut Value) -> Result<Pruned> {
         return fill_blocks(&nested.block, value);
     }
     let mut pruned = Pruned::new();
+    // Most blocks hold no others, and every decoder comes through here.
+    if nested.block.attributes().iter().all(|attribute| attribute.nested().is_none()) {
+        return Ok(pruned);
+    }
     value.try_edit_children(|step, item| -> Result<()> {
         let below = fill_blocks(&nested.block, item).map_err(|error| error.within(step.clone()))?;
         append_below(&mut pruned, step, below);

@@ -42,21 +42,21 @@ fn prune(ty: &Type, value: &mut Value, pruned: &mut Pruned) {
             }
         }
         (Type::Object(ty), Value::Object(object)) => {
-            if take_extras(ty, object.iter_mut(), pruned) {
+            let has_extras = take_extras(ty, object.iter_mut(), pruned);
+            if has_extras {
                 object.restrict_to(ty);
             }
         }
         (Type::Object(ty), Value::Map(map)) => {
-            if take_extras(ty, map.iter_mut(), pruned) {
+            let has_extras = take_extras(ty, map.iter_mut(), pruned);
+            if has_extras {
                 map.retain(|name, _| ty.get(name).is_some());
             }
         }
         // A bare object stands for a list of that one object.
         (Type::List(item) | Type::Set(item), Value::Object(_)) => prune(item, value, pruned),
-        (Type::List(item) | Type::Set(item) | Type::Map(item), _) => {
-            if !item.is_primitive() {
-                value.edit_children(|step, child| prune_child(item, step, child, pruned));
-            }
+        (Type::List(item) | Type::Set(item) | Type::Map(item), _) if !item.is_primitive() => {
+            value.edit_children(|step, child| prune_child(item, step, child, pruned));
         }
         (Type::Tuple(types), Value::List(items) | Value::Tuple(items)) => {
             for (index, (ty, item)) in types.iter().zip(items).enumerate() {

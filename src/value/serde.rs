@@ -1,6 +1,6 @@
 //! Serde support for numbers, text and types, and reading any data as a tree.
 
-use std::{cell::RefCell, fmt};
+use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
@@ -56,14 +56,12 @@ impl<'de> Deserialize<'de> for Text {
 
 /// Reads any data as a tree of objects and tuples.
 #[derive(Clone, Copy)]
-pub(crate) enum Untyped<'a> {
+pub(crate) enum Untyped {
     /// Fails on a repeated key, and on a float, whose digits may have been rounded.
     Exact,
-    /// Accepts floats, and lets the last of a repeated key win, noting the key if a value is lost.
-    Lenient(&'a RefCell<Vec<Text>>),
 }
 
-impl<'de> DeserializeSeed<'de> for Untyped<'_> {
+impl<'de> DeserializeSeed<'de> for Untyped {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -71,7 +69,7 @@ impl<'de> DeserializeSeed<'de> for Untyped<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Untyped<'_> {
+impl<'de> Visitor<'de> for Untyped {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -102,14 +100,8 @@ impl<'de> Visitor<'de> for Untyped<'_> {
         self.visit_f64(int as f64)
     }
 
-    fn visit_f64<E: de::Error>(self, float: f64) -> Result<Value, E> {
-        match self {
-            Self::Exact => Err(E::custom("unexpected fraction")),
-            // Terraform has no NaN. A fraction stands in, so that it is still refused as a count.
-            Self::Lenient(_) => {
-                Ok(Number::from_f64(if float.is_nan() { 0.5 } else { float }).into())
-            }
-        }
+    fn visit_f64<E: de::Error>(self, _: f64) -> Result<Value, E> {
+        Err(E::custom("unexpected fraction"))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Value, E> {
@@ -122,26 +114,14 @@ impl<'de> Visitor<'de> for Untyped<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Value, A::Error> {
-        let mut entries = read_entries(map, self)?;
+        let entries = read_entries(map, self)?;
         // With `arbitrary_precision` on, this is how serde_json presents a float.
         if let [(key, Value::String(digits))] = &entries[..]
             && key.as_str() == "$serde_json::private::Number"
         {
             return self.visit_f64(digits.parse().map_err(de::Error::custom)?);
         }
-        let map = match self {
-            Self::Exact => {
-                Map::from_distinct(entries).map_err(|_| de::Error::custom("repeated key"))?
-            }
-            Self::Lenient(repeated) => {
-                entries.sort_by(|left, right| left.0.cmp(&right.0));
-                let lost = entries
-                    .windows(2)
-                    .filter(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1);
-                repeated.borrow_mut().extend(lost.map(|pair| pair[0].0.clone()));
-                entries.into_iter().collect()
-            }
-        };
+        let map = Map::from_distinct(entries).map_err(|_| de::Error::custom("repeated key"))?;
         Ok(Value::Object(map.into()))
     }
 }
