@@ -167,7 +167,7 @@ impl<'a> Reading<'a> {
         }
         let mut entries = Vec::new();
         for (key, value) in api.entries() {
-            if has_hidden_key(field, key) && prior.get(key).is_none() {
+            if field.hides_key(key) && prior.get(key).is_none() {
                 self.report_at(key, HIDDEN);
             } else {
                 entries
@@ -247,10 +247,6 @@ fn is_read(rule: &Rule, parent: &Value, prior: &Value) -> bool {
         Rule::ReadIf(condition) | Rule::OnlyIf(condition) => condition.holds(parent),
         _ => true,
     }
-}
-
-fn has_hidden_key(field: &Field, key: &str) -> bool {
-    field.rules.iter().any(|rule| matches!(rule, Rule::HiddenKeys(is_hidden) if is_hidden(key)))
 }
 
 fn is_hidden_item(field: &Field, item: &Value) -> bool {

@@ -95,7 +95,7 @@ fn content(instance: &Instance<'_>) -> Result<Content> {
     }
     let name = instance.address().type_name();
     match (instance.address().mode(), name) {
-        (Mode::Managed, "kubernetes_manifest") | (Mode::Data, "kubernetes_resource") => {
+        (Mode::Managed, manifest::TYPE_NAME) | (Mode::Data, "kubernetes_resource") => {
             return manifest::read(instance.stored()?);
         }
         #[cfg(feature = "yaml")]
@@ -136,7 +136,7 @@ fn typed(of: &'static ResourceType, instance: &Instance<'_>) -> Result<Content> 
 }
 
 /// A data source that finds nothing stores only its arguments, and nothing that the server sets.
-fn found_nothing(state: &State) -> bool {
+pub(crate) fn found_nothing(state: &State) -> bool {
     let is_unset = |value: &Value| value.is_null() || value.is_zero();
     let metadata = state.value().field("metadata");
     let has_uid = metadata.items().iter().any(|block| !is_unset(block.field("uid")));

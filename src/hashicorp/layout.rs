@@ -122,6 +122,11 @@ impl Layout {
         self.by_api_name.iter().find(|(name, _)| *name == api_name).map(|(_, position)| *position)
     }
 
+    /// The position of the field that the state calls `name`.
+    pub(super) fn position_of_attribute(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.name == name)
+    }
+
     /// The layout of the inline block, if there is one.
     pub(super) fn inlined(&self) -> Option<&Self> {
         self.fields[self.inline?].layout()
@@ -221,6 +226,16 @@ impl Field {
             Form::Object(layout) | Form::Objects(layout) => Some(layout),
             _ => None,
         }
+    }
+
+    /// Whether it means anything beside the other values of `block`.
+    pub(super) fn applies(&self, block: &Value) -> bool {
+        !self.rules.iter().any(|rule| matches!(rule, Rule::OnlyIf(test) if !test.holds(block)))
+    }
+
+    /// Whether the provider reads this key of the map only if the earlier state has it.
+    pub(super) fn hides_key(&self, key: &str) -> bool {
+        self.rules.iter().any(|rule| matches!(rule, Rule::HiddenKeys(is_hidden) if is_hidden(key)))
     }
 
     fn unset(&self, ty: &Type) -> Value {

@@ -6,11 +6,19 @@ use super::exceptions::INT_OR_STRING;
 use super::{Content, Expanded, NoObject};
 use crate::schema::{Attribute, Block, Usage};
 use crate::upgrade::{Stored, Upgrader};
-use crate::{Path, Result, Schema, Step, Type, Value};
+use crate::value::Pruned;
+use crate::{Path, Result, Schema, State, Step, Type, Value};
+
+pub(crate) const TYPE_NAME: &str = "kubernetes_manifest";
 
 const ATTRIBUTES: [&str; 2] = ["manifest", "object"];
 
 pub(super) fn read(stored: Stored<'_>) -> Result<Content> {
+    Ok(content(&read_holder(stored)?.0))
+}
+
+/// A state of only `manifest` and `object`, and apart from it the other attributes.
+pub(crate) fn read_holder(stored: Stored<'_>) -> Result<(State, Pruned)> {
     static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         let dynamic = |name| Attribute::new(name, Type::Dynamic, Usage::Optional);
         Schema::new(1, Block::new(ATTRIBUTES.map(dynamic)))
@@ -18,17 +26,20 @@ pub(super) fn read(stored: Stored<'_>) -> Result<Content> {
     if stored.version() > SCHEMA.version() {
         return Err(Upgrader::new(&SCHEMA).unsupported(stored.version()));
     }
-    let (holder, _) = stored.read_values(&SCHEMA)?;
+    stored.read_values(&SCHEMA)
+}
+
+pub(crate) fn content(holder: &State) -> Content {
     let [manifest, object] = ATTRIBUTES.map(|name| holder.value().field(name));
     // `object` is the server's view, but is null or unknown until the server has been asked.
     let source = if object.is_keyed() { object } else { manifest };
     if source.is_null() && !object.is_unknown() {
-        return Ok(Content::NoObject(NoObject::NothingFound));
+        return Content::NoObject(NoObject::NothingFound);
     }
     if !source.is_keyed()
         || ["apiVersion", "kind"].iter().any(|name| source.field(name).is_unknown())
     {
-        return Ok(Content::NoObject(NoObject::Unknown));
+        return Content::NoObject(NoObject::Unknown);
     }
 
     let mut merge = Merge {
@@ -40,7 +51,7 @@ pub(super) fn read(stored: Stored<'_>) -> Result<Content> {
     let tree = merge.value(source, manifest).unwrap_or_default();
     let in_object = |mark: &Path| Path::from(mark.steps().get(1..).unwrap_or_default());
     merge.result.sensitive = holder.sensitive_paths().iter().map(in_object).collect();
-    Ok(Content::Object(merge.result.with_object(tree).with_secrets_marked()))
+    Content::Object(merge.result.with_object(tree).with_secrets_marked())
 }
 
 fn is_built_in(api_version: &str) -> bool {

@@ -24,6 +24,7 @@
 
 mod autoscaler;
 mod catalogue;
+mod complete;
 mod exceptions;
 mod expand;
 mod expanded;
@@ -34,7 +35,7 @@ mod instance;
 #[cfg(feature = "yaml")]
 mod kubectl;
 mod layout;
-mod manifest;
+pub(crate) mod manifest;
 mod scalar;
 mod secret;
 mod table;
@@ -43,8 +44,10 @@ use k8s_openapi::Resource;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::catalogue::{ResourceType, Twin};
+pub(crate) use self::complete::{HiddenKeys, Zeros};
 pub use self::expanded::Expanded;
 pub use self::file::upgrade_file;
+pub(crate) use self::instance::found_nothing;
 pub use self::instance::{Content, NoObject, read_object, read_state};
 use crate::object::tree::{from_tree, to_tree};
 use crate::{Converted, Error, ErrorKind, Result, State, Value};

@@ -11,11 +11,7 @@ impl State {
         if self.schema().is(schema) {
             return Ok(Cow::Borrowed(self));
         }
-        // Within one version, a later release may have added attributes to the blocks.
-        let [own, wanted] = [self.schema(), schema].map(|schema| schema.block().object_type());
-        let is_earlier_release =
-            self.schema().version() == schema.version() && own.names() == wanted.names();
-        if !self.schema().has_type_of(schema) && !is_earlier_release {
+        if !self.schema().has_type_of(schema) && !self.schema().is_same_version_of(schema) {
             return Err(wrong_schema());
         }
         self.widened_to(schema).map(Cow::Owned)

@@ -100,6 +100,13 @@ impl Schema {
         self.is(other) || self.ty() == other.ty()
     }
 
+    /// Whether the two have one version and the same top-level attributes. Within a version, a
+    /// later release may add attributes to the blocks.
+    pub(crate) fn is_same_version_of(&self, other: &Self) -> bool {
+        self.version() == other.version()
+            && self.block().object_type().names() == other.block().object_type().names()
+    }
+
     /// Whether the two are clones of one schema.
     #[inline]
     pub(crate) fn is(&self, other: &Self) -> bool {

@@ -15,7 +15,7 @@ mod kind;
 mod load_balancer;
 mod manifest;
 mod rules;
-mod stored;
+pub(crate) mod stored;
 mod table;
 mod validate;
 
@@ -31,9 +31,11 @@ pub use self::kind::{
 pub use self::load_balancer::{Ingress, Readiness, explain_pending, wait_timeout};
 pub use self::manifest::{Manifest, read_manifests};
 pub use self::rules::defaults::with_defaults;
-pub use self::stored::{Shape, drift, dynamic, move_state, read_instance, upgrade_file};
+pub use self::stored::{Shape, drift, dynamic, move_state, read_instance};
 pub use self::table::status_mapping;
 pub use self::validate::{validate, validate_config, validate_status, validate_update};
+#[doc(no_inline)]
+pub use crate::hashicorp::upgrade_file;
 #[doc(no_inline)]
 pub use crate::mapping::After;
 #[doc(no_inline)]

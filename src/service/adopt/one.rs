@@ -11,7 +11,8 @@ use crate::object::{list, ownership, text};
 use crate::path::path;
 use crate::schema::Mode;
 use crate::service::rules::{in_spec, ip};
-use crate::service::{Id, Shape, TYPE_NAME, expand, flatten};
+use crate::service::stored::to_configured_hashicorp;
+use crate::service::{Id, TYPE_NAME, expand, flatten};
 use crate::statefile::{Address, Event, Note};
 use crate::{Change, Converted, Error, ErrorKind, Result, State, Value};
 
@@ -23,7 +24,7 @@ pub struct Adopted {
     pub resource: String,
     /// The `import` block, with which Terraform makes the state itself.
     pub import: String,
-    /// The state, in [HashiCorp's shape](Shape::Hashicorp).
+    /// The state, in [HashiCorp's shape](crate::service::Shape::Hashicorp).
     pub state: State,
     /// What the configuration leaves out, and why.
     pub notes: Vec<Note>,
@@ -57,8 +58,7 @@ impl Adopted {
         let mut events = drop_hidden_keys_of_others(&mut service);
 
         // The provider stores any key that is configured, even of those that it otherwise hides.
-        let Converted { mut state, mut changes } =
-            Shape::Hashicorp.project(&flatten(&service), |_| false)?;
+        let Converted { mut state, mut changes } = to_configured_hashicorp(&flatten(&service));
         state.set("wait_for_load_balancer", true)?;
 
         let mut stored = expand(&state)?;

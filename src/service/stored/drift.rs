@@ -66,7 +66,8 @@ pub fn drift(stored: &State, live: Option<&Service>) -> Result<Drift> {
             }
         }
     }
-    let Converted { state: refreshed, changes } = shape.project(&flatten(&live), |_| false)?;
+    let Converted { state: refreshed, changes } =
+        shape.hashicorp_type().narrow(&flatten(&live), crate::hashicorp::HiddenKeys::Keep, &shape);
     let is_unread = |attribute: &Attribute, value: &Value| {
         value.is_null() && !matches!(attribute.ty(), Type::Map(_) | Type::Set(_))
             || attribute.name() == "session_affinity_config"

@@ -22,13 +22,12 @@ use k8s_openapi::api::core::v1::Service;
 
 use super::Shape;
 use crate::codec::json;
-use crate::object::api_path::{translate, translate_or_parent};
 use crate::object::tree::from_tree_with_ignored;
 use crate::path::path;
 use crate::schema::Block;
-use crate::service::convert::{flatten, read_numeric_targets};
+use crate::service::convert::read_numeric_targets;
 use crate::value::{Dynamic, Dynamics};
-use crate::{Change, Converted, Error, ErrorKind, Path, Result, Step, Type, Value};
+use crate::{Change, Error, ErrorKind, Path, Result, Type, Value};
 
 /// A Service as a configuration would write it: objects and tuples, with only the fields it has.
 ///
@@ -148,39 +147,6 @@ fn narrow(
         }
         _ => {}
     }
-}
-
-/// The complete state of the Service in `value`, with its unknowns, and the fields that it drops.
-pub(super) fn to_state(value: &Value) -> Result<Converted> {
-    let (service, unknown_fields) =
-        decode(&without(value, |value| value.is_null() || value.is_unknown()))?;
-    let mut state = flatten(&service);
-    for (field, _) in value.leaves().filter(|(_, leaf)| leaf.is_unknown()) {
-        let Ok(path) = translate(Shape::Complete.schema(), &field) else { continue };
-        // An unknown item was left out of its list, and an unknown object has no state to be in.
-        let steps = &path.steps()[..path.steps().len()
-            - usize::from(matches!(path.steps().last(), Some(Step::Index(_))))];
-        let nearest = (1..=steps.len())
-            .rev()
-            .map(|length| &steps[..length])
-            .find(|steps| state.value().at(steps).is_some());
-        if let Some(steps) = nearest {
-            state.value_mut().replace_at(steps, Value::UNKNOWN);
-        }
-    }
-    let dropped = |field: Path| {
-        Change::dropped(
-            translate_or_parent(Shape::Complete.schema(), &field),
-            format!("`{field}` is not a field that is known here"),
-        )
-    };
-    Ok(Converted { state, changes: unknown_fields.into_iter().map(dropped).collect() })
-}
-
-pub(super) fn is_service(value: &Value) -> bool {
-    let other_group =
-        value.field("apiVersion").as_str().is_some_and(|version| version.contains('/'));
-    value.field("kind").as_str() == Some("Service") && !other_group
 }
 
 fn decode(value: &Value) -> Result<(Service, Vec<Path>)> {

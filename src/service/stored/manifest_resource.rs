@@ -1,97 +1,108 @@
-//! The Service in a `kubernetes_manifest` resource.
+//! The Service in a manifest resource, which holds it under the API's own names.
 
-use std::sync::LazyLock;
+use k8s_openapi::api::core::v1::Service;
 
-use super::{Shape, dynamic};
-use crate::object::api_path::translate_or_parent;
+use super::{Shape, to_configured_hashicorp};
+use crate::hashicorp::{Content, Expanded, manifest};
+use crate::object::api_path::{translate, translate_or_parent};
 use crate::path::path;
-use crate::schema::{Attribute, Block, Usage};
-use crate::upgrade::{Stored, Upgrader};
-use crate::value::Pruned;
-use crate::{Change, Converted, Path, Result, Schema, State, Type, Value};
+use crate::service::flatten;
+use crate::upgrade::Stored;
+use crate::{Change, Converted, Path, Result, State, Step, Value};
 
-pub(super) const TYPE_NAME: &str = "kubernetes_manifest";
-
-/// The Service as the resource has seen it, if it holds one.
-pub(super) fn read(stored: Stored<'_>) -> Result<Option<Converted>> {
-    service_in(&attributes(stored)?.0)
-}
-
-/// The Service as a `kubernetes_service_v1` should take it over.
-pub(super) fn hand_over(stored: Stored<'_>) -> Result<Option<Converted>> {
-    let (holder, others) = attributes(stored)?;
-    let Some(Converted { mut state, mut changes }) = service_in(&holder)? else { return Ok(None) };
-    let configured = holder.value().field("manifest").field("metadata");
-    for name in ["annotations", "labels"] {
-        let path = path!["metadata", 0, name];
-        let Some(Value::Map(map)) = state.value_mut().at_mut(path.steps()) else { continue };
-        map.retain(|key, _| {
-            let foreign = configured.field(name).get(key).is_none();
-            changes.extend(
-                foreign.then(|| Change::dropped(path.join(key), "it is not in the manifest")),
-            );
-            !foreign
-        });
-    }
-    state.withhold_changes(&mut changes);
-
-    state.set("wait_for_load_balancer", true)?;
-    let mut drop = |path, value: &Value| {
-        let was_set = !value.is_null() && !value.is_zero();
-        changes.extend(was_set.then(|| Change::dropped(path, "only kubernetes_manifest has it")));
-    };
-    for (path, value) in others {
-        match value.items() {
-            [timeouts] if path == path!["timeouts"] => {
-                for (name, timeout) in timeouts.entries().filter(|(_, timeout)| !timeout.is_null())
-                {
-                    if state.set(path.join(name), timeout.clone()).is_err() {
-                        drop(path.join(0).join(name), timeout);
-                    }
-                }
-            }
-            _ => drop(path, &value),
-        }
-    }
-    Ok(Some(Converted { state, changes }))
-}
-
-/// `manifest` and `object`, and apart from them the other attributes.
-fn attributes(stored: Stored<'_>) -> Result<(State, Pruned)> {
-    static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
-        let dynamic = |name| Attribute::new(name, Type::Dynamic, Usage::Optional);
-        Schema::new(1, Block::new([dynamic("manifest"), dynamic("object")]))
-    });
-    if stored.version() > SCHEMA.version() {
-        return Err(Upgrader::new(&SCHEMA).unsupported(stored.version()));
-    }
-    stored.read_values(&SCHEMA)
-}
-
-fn service_in(holder: &State) -> Result<Option<Converted>> {
-    // `object` is the server's view, but is null or unknown until the server has been asked.
-    let name = if holder.value().field("object").is_keyed() { "object" } else { "manifest" };
-    let value = holder.value().field(name);
-    if !dynamic::is_service(value) {
+/// The complete state of the object, with its unknowns and marks, if it is a Service.
+pub(super) fn service_in(content: Content) -> Result<Option<Converted>> {
+    let Content::Object(found) = content else { return Ok(None) };
+    let text = |name| found.object.field(name).as_str().unwrap_or_default();
+    // Other API groups have a kind of this name too.
+    if text("kind") != "Service" || text("apiVersion").contains('/') {
         return Ok(None);
     }
-    let Converted { state, changes } =
-        dynamic::to_state(value).map_err(|error| holder.withhold_error(error.within(name)))?;
+    let Expanded { object, unknown, sensitive, changes, .. } = found.into_typed::<Service>()?;
+    let schema = Shape::Complete.schema();
 
-    let in_service = |mark: &Path| {
-        translate_or_parent(
-            Shape::Complete.schema(),
-            &mark.steps().get(1..).unwrap_or_default().into(),
-        )
-    };
-    let mut marks: Vec<_> = holder.sensitive_paths().iter().map(in_service).collect();
+    let mut state = flatten(&object);
+    for path in unknown.iter().filter_map(|field| translate(schema, field).ok()) {
+        make_unknown(&mut state, &path);
+    }
+    let mut marks: Vec<_> = sensitive.iter().map(|at| translate_or_parent(schema, at)).collect();
     if marks.iter().any(Path::is_root) {
         marks = vec![path!["metadata"], path!["spec"]];
     }
-    let mut state = state.with_marks(&marks);
-    if ["name", "namespace"].into_iter().any(|name| state.is_sensitive(&path!["metadata", 0, name]))
-    {
-        state.mark_sensitive("id")?;
+    let dropped = |change: Change| {
+        let reason = format!("`{}` is not a field that is known here", change.path);
+        Change::dropped(translate_or_parent(schema, &change.path), reason)
+    };
+    let changes = changes.into_iter().map(dropped).collect();
+    Ok(Some(Converted { state: state.with_marks(&marks), changes }))
+}
+
+/// Makes the value at `path` unknown, or else the nearest one around it that the state has.
+fn make_unknown(state: &mut State, path: &Path) {
+    let mut path = path.clone();
+    // A list with an unknown item is unknown as a whole.
+    if matches!(path.steps().last(), Some(Step::Index(_))) {
+        path.pop();
     }
-    Ok(Some(Converted { state, changes }))
+    while state.value().at(path.steps()).is_none() {
+        path.pop();
+    }
+    if !path.is_root() {
+        state.value_mut().replace_at(path.steps(), Value::UNKNOWN);
+    }
+}
+
+/// The Service of a `kubernetes_manifest` as HashiCorp's `kubernetes_service_v1` should take it
+/// over, or `None` if it holds another kind.
+pub(crate) fn manifest_as_hashicorp(stored: Stored<'_>) -> Result<Option<Converted>> {
+    let Some(Converted { state, mut changes }) = hand_over(stored)? else { return Ok(None) };
+    let narrowed = to_configured_hashicorp(&state);
+    changes.extend(narrowed.changes);
+    Ok(Some(Converted { state: narrowed.state, changes }))
+}
+
+/// The same in the complete shape.
+pub(super) fn hand_over(stored: Stored<'_>) -> Result<Option<Converted>> {
+    let (holder, settings) = manifest::read_holder(stored)?;
+    let Some(mut moved) = service_in(manifest::content(&holder))? else { return Ok(None) };
+    // An import stores no `manifest`, so nothing tells the user's keys from others'.
+    let configured = holder.value().field("manifest");
+    if !configured.is_null() {
+        keep_configured_keys(&mut moved, configured.field("metadata"));
+    }
+    moved.state.set("wait_for_load_balancer", true)?;
+    for (path, value) in settings {
+        carry_setting(&mut moved, path, &value);
+    }
+    Ok(Some(moved))
+}
+
+fn keep_configured_keys(moved: &mut Converted, configured: &Value) {
+    for name in ["annotations", "labels"] {
+        let path = path!["metadata", 0, name];
+        let Some(Value::Map(map)) = moved.state.value_mut().at_mut(path.steps()) else { continue };
+        let is_configured = |key: &str| configured.field(name).get(key).is_some();
+        for (key, _) in map.iter().filter(|(key, _)| !is_configured(key)) {
+            moved.changes.push(Change::dropped(path.join(key), "it is not in the manifest"));
+        }
+        map.retain(|key, _| is_configured(key));
+    }
+    moved.state.withhold_changes(&mut moved.changes);
+}
+
+/// Of a `kubernetes_manifest`'s own settings, a Service resource has only the timeouts.
+fn carry_setting(moved: &mut Converted, path: Path, value: &Value) {
+    const NOT_OURS: &str = "only kubernetes_manifest has it";
+    if value.is_null() || value.is_zero() {
+        return;
+    }
+    let ([timeouts], true) = (value.items(), path == path!["timeouts"]) else {
+        moved.changes.push(Change::dropped(path, NOT_OURS));
+        return;
+    };
+    for (name, timeout) in timeouts.entries().filter(|(_, timeout)| !timeout.is_null()) {
+        if moved.state.set(path.join(name), timeout.clone()).is_err() {
+            moved.changes.push(Change::dropped(path.join(0).join(name), NOT_OURS));
+        }
+    }
 }

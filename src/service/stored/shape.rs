@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 use std::{fmt, str::FromStr};
 
-use super::hashicorp;
-use crate::object::ownership::is_hidden_key;
-use crate::schema::{Attribute, Block, Mode, Place, Usage};
-use crate::service::table::{self, with_history};
+use crate::hashicorp::{HiddenKeys, ResourceType, Zeros};
+use crate::schema::Mode;
+use crate::service::TYPE_NAME;
+use crate::service::table::{data_schema, service_mapping};
 use crate::value::Dynamics;
-use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, Value};
+use crate::{Change, Converted, Error, ErrorKind, Result, Schema, State};
 
 /// One layout of a Service's state. See the [guide](crate::guide::shapes).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,41 +34,37 @@ impl Shape {
 
     /// The schema, which is built once.
     pub fn schema(self) -> &'static Schema {
-        if self == Self::Complete {
-            return table::service_mapping().schema();
+        match self {
+            Self::Complete => service_mapping().schema(),
+            Self::CompleteData => data_schema(),
+            Self::Hashicorp | Self::HashicorpData => self.hashicorp_type().schema(),
         }
-        static SCHEMAS: LazyLock<[Schema; 4]> = LazyLock::new(|| {
-            let complete =
-                &Block::new(table::service_mapping().schema().block().attributes().to_vec());
-            let hashicorp = hashicorp::resource_block(complete);
-            let (complete_data, hashicorp_data) =
-                (complete_data_block(complete), hashicorp::data_block(&hashicorp));
-            [(2, complete.clone()), (2, complete_data), (1, hashicorp), (0, hashicorp_data)]
-                .map(|(version, block)| with_history(&Schema::new(version, block)))
-        });
-        &SCHEMAS[self as usize]
     }
 
     /// The shape of a state.
     ///
     /// # Errors
     ///
-    /// If it has none of them.
+    /// [`ErrorKind::WrongSchema`] if it has none of them.
     pub fn of(state: &State) -> Result<Self> {
         let find = |matches: fn(&Schema, &Schema) -> bool| {
-            Self::ALL.into_iter().find(|shape| matches(shape.schema(), state.schema()))
+            Self::ALL.into_iter().find(|shape| matches(state.schema(), shape.schema()))
         };
-        find(Schema::is).or_else(|| find(Schema::has_type_of)).ok_or_else(|| {
-            Error::new(
-                ErrorKind::Unsupported,
-                "the state is not in a current shape of a Service; upgrade it first",
-            )
+        let shape = find(Schema::is)
+            .or_else(|| find(Schema::has_type_of))
+            .or_else(|| find(Schema::is_same_version_of));
+        shape.ok_or_else(|| {
+            let message = "the state is not in a current shape of a Service; upgrade it first";
+            Error::new(ErrorKind::WrongSchema, message)
         })
     }
 
     /// Whether it is the shape of a resource or of a data source.
     pub fn mode(self) -> Mode {
-        if matches!(self, Self::Complete | Self::Hashicorp) { Mode::Managed } else { Mode::Data }
+        match self {
+            Self::Complete | Self::Hashicorp => Mode::Managed,
+            Self::CompleteData | Self::HashicorpData => Mode::Data,
+        }
     }
 
     /// `state` in this shape, with the paths of the values that this shape cannot hold.
@@ -89,120 +85,73 @@ impl Shape {
     ///
     /// If the state is not of a Service.
     pub fn convert(self, state: &State) -> Result<Converted> {
+        let whole =
+            |state: Cow<'_, State>| Converted { state: state.into_owned(), changes: Vec::new() };
         if Self::of(state)? == self {
-            return Ok(Converted { state: state.clone(), changes: Vec::new() });
+            return state.with_schema(self.schema()).map(whole);
         }
-        self.project(&*to_complete(state)?, is_hidden_key)
-    }
-
-    /// Like [`convert`](Self::convert) from the complete shape, with a say in which label and
-    /// annotation keys HashiCorp's resource hides.
-    pub(crate) fn project(
-        self,
-        complete: &State,
-        is_hidden: fn(&str) -> bool,
-    ) -> Result<Converted> {
-        let mut state = self.reshape(complete.clone())?;
-        if self.is_hashicorp() {
-            hashicorp::store_as_provider(&mut state, |key| {
-                self == Self::Hashicorp && is_hidden(key)
-            });
+        let complete = to_complete(state)?;
+        match self {
+            Self::Complete => Ok(whole(complete)),
+            Self::CompleteData => self.reshape(&complete),
+            Self::Hashicorp | Self::HashicorpData => {
+                Ok(self.hashicorp_type().narrow(&complete, HiddenKeys::Drop, &self))
+            }
         }
-        // What is lost is by definition what does not come back.
-        let mut changes = Vec::new();
-        self.find_losses(
-            complete.value(),
-            to_complete(&state)?.value(),
-            &mut Path::root(),
-            &mut changes,
-        );
-        complete.withhold_changes(&mut changes);
-        Ok(Converted { state, changes })
     }
 
     pub(super) fn is_hashicorp(self) -> bool {
         matches!(self, Self::Hashicorp | Self::HashicorpData)
     }
 
-    /// The same values under this shape's attributes.
-    pub(super) fn reshape(self, state: State) -> Result<State> {
-        let marks = state.sensitive_paths().to_vec();
-        let (state, _) = State::conformed(self.schema(), state.into_value(), Dynamics::Bare)?;
-        Ok(state.with_marks(&marks))
+    /// HashiCorp's type for Services in this shape's mode.
+    pub(super) fn hashicorp_type(self) -> &'static ResourceType {
+        static TYPES: LazyLock<[&ResourceType; 2]> = LazyLock::new(|| {
+            [Mode::Managed, Mode::Data]
+                .map(|mode| ResourceType::find(mode, TYPE_NAME).expect("it is in the catalogue"))
+        });
+        let [resource, data_source] = *TYPES;
+        if self.mode() == Mode::Managed { resource } else { data_source }
     }
 
-    fn find_losses(
-        self,
-        before: &Value,
-        after: &Value,
-        path: &mut Path,
-        changes: &mut Vec<Change>,
-    ) {
-        if before == after || before.is_null() {
-            return;
-        }
-        let is_parent = before.children().next().is_some() && !matches!(before, Value::Set(_));
-        if is_parent && (!after.is_null() || matches!(before, Value::Map(_))) {
-            for (step, child) in before.children() {
-                let after = after.child(&step).unwrap_or(&Value::Null);
-                path.push(step);
-                self.find_losses(child, after, path, changes);
-                path.pop();
-            }
-            return;
-        }
-        let place = Place::root(Self::Complete.schema()).at(path.steps());
-        if !(before.is_zero() && place.attribute.is_some_and(|attribute| attribute.zero_is_unset)) {
-            let reason = match before.equivalent(after) {
-                true => "Terraform stores this text in another Unicode form".to_owned(),
-                false => format!("the {self} shape does not hold it"),
-            };
-            changes.push(Change::dropped(path.clone(), reason));
-        }
+    /// From one complete shape to the other, which differ only in the provider's own settings.
+    pub(super) fn reshape(self, state: &State) -> Result<Converted> {
+        let (reshaped, pruned) =
+            State::conformed(self.schema(), state.value().clone(), Dynamics::Bare)?;
+        let lost = pruned.into_iter().filter(|(_, value)| !value.is_null());
+        let reason = || format!("the {self} shape does not hold it");
+        Ok(Converted {
+            state: reshaped.with_marks(state.sensitive_paths()),
+            changes: lost.map(|(path, _)| Change::dropped(path, reason())).collect(),
+        })
     }
 
     fn name(self) -> &'static str {
-        ["complete", "complete-data", "hashicorp", "hashicorp-data"][self as usize]
+        match self {
+            Self::Complete => "complete",
+            Self::CompleteData => "complete-data",
+            Self::Hashicorp => "hashicorp",
+            Self::HashicorpData => "hashicorp-data",
+        }
     }
+}
+
+/// A complete state as HashiCorp's resource stores it if all of its keys are configured.
+pub(crate) fn to_configured_hashicorp(complete: &State) -> Converted {
+    let shape = Shape::Hashicorp;
+    shape.hashicorp_type().narrow(complete, HiddenKeys::Keep, &shape)
 }
 
 /// `state` in the complete shape, which holds everything that the others do.
 pub(crate) fn to_complete(state: &State) -> Result<Cow<'_, State>> {
     let shape = Shape::of(state)?;
-    let mut state = state.with_schema(shape.schema())?;
-    if shape.is_hashicorp() {
-        hashicorp::lift(state.to_mut(), |_| false);
-    }
-    if shape == Shape::Complete {
-        Ok(state)
-    } else {
-        Shape::Complete.reshape(state.into_owned()).map(Cow::Owned)
-    }
-}
-
-/// A resource's block as a data source has it: no waiting, and the spec read rather than set.
-pub(super) fn data_block(
-    resource: &Block,
-    edit_metadata: fn(Attribute) -> Option<Attribute>,
-) -> Block {
-    resource.filter_map(|attribute| match attribute.name() {
-        "timeouts" | "wait_for_load_balancer" => None,
-        "spec" => Some(attribute.into_computed()),
-        "metadata" => Some(
-            attribute.edit_nested(|nested| nested.block = nested.block.filter_map(edit_metadata)),
-        ),
-        _ => Some(attribute),
-    })
-}
-
-fn complete_data_block(resource: &Block) -> Block {
-    data_block(resource, |mut attribute| {
-        match attribute.name() {
-            "name" => (attribute.usage, attribute.default) = (Usage::Required, None),
-            "generate_name" => attribute.usage = Usage::Computed,
-            _ => {}
+    let state = state.with_schema(shape.schema())?;
+    Ok(match shape {
+        Shape::Complete => state,
+        Shape::CompleteData => Cow::Owned(Shape::Complete.reshape(&state)?.state),
+        Shape::Hashicorp | Shape::HashicorpData => {
+            Cow::Owned(shape.hashicorp_type().widen(&state, Shape::Complete.schema(), Zeros::Unset))
         }
-        Some(attribute)
     })
 }
 
@@ -218,10 +167,8 @@ impl FromStr for Shape {
     fn from_str(name: &str) -> Result<Self> {
         Self::ALL.into_iter().find(|shape| shape.name() == name).ok_or_else(|| {
             let names = Self::ALL.map(Self::name).join(", ");
-            Error::new(
-                ErrorKind::Unsupported,
-                format!("there is no shape {name:?}; there are {names}"),
-            )
+            let message = format!("there is no shape {name:?}; there are {names}");
+            Error::new(ErrorKind::Unsupported, message)
         })
     }
 }

@@ -48,9 +48,44 @@ fn service() -> Mapping<Service> {
             "Whether create and update wait until a LoadBalancer Service has an address.",
         ),
     ]);
-    let storage = Storage::new("the complete shape", Mode::Managed, [TYPE_NAME, LEGACY_TYPE_NAME])
-        .refused_by("hashicorp/kubernetes", "`Shape::Hashicorp`");
+    let storage = storage(Mode::Managed, "`Shape::Hashicorp`");
     mapping.version(2).edit_schema(|schema| with_history(schema).with_storage(storage))
+}
+
+/// The same table as a data source: nothing to wait for, and the spec read rather than set.
+pub(super) fn data_schema() -> &'static Schema {
+    static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
+        let resource = service_mapping().schema();
+        let block = resource.block().filter_map(|attribute| match attribute.name() {
+            "timeouts" | "wait_for_load_balancer" => None,
+            "spec" => Some(attribute.into_computed()),
+            "metadata" => Some(attribute.edit_nested(|metadata| {
+                metadata.block = metadata.block.filter_map(|field| Some(as_argument(field)));
+            })),
+            _ => Some(attribute),
+        });
+        with_history(&Schema::new(resource.version(), block))
+            .with_storage(storage(Mode::Data, "`Shape::HashicorpData`"))
+    });
+    &SCHEMA
+}
+
+/// A data source finds its Service by name.
+fn as_argument(mut metadata_field: Attribute) -> Attribute {
+    match metadata_field.name() {
+        "name" => {
+            metadata_field.usage = Usage::Required;
+            metadata_field.default = None;
+        }
+        "generate_name" => metadata_field.usage = Usage::Computed,
+        _ => {}
+    }
+    metadata_field
+}
+
+fn storage(mode: Mode, hashicorp_shape: &str) -> Storage {
+    Storage::new("the complete shape", mode, [TYPE_NAME, LEGACY_TYPE_NAME])
+        .refused_by("hashicorp/kubernetes", hashicorp_shape)
 }
 
 pub(super) fn ingress_path() -> Path {
@@ -58,7 +93,7 @@ pub(super) fn ingress_path() -> Path {
 }
 
 /// Declares the attributes that earlier versions had.
-pub(super) fn with_history(schema: &Schema) -> Schema {
+fn with_history(schema: &Schema) -> Schema {
     let ingress = Removed::new(path!["load_balancer_ingress"], "it moved in provider 2.0")
         .replaced_by(ingress_path());
     let self_link =

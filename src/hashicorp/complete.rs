@@ -1,0 +1,182 @@
+//! Between the provider's state and a complete shape of the same kind.
+//!
+//! A complete shape has the provider's names and blocks, but also the fields that the provider
+//! lacks, and null where the provider writes a zero.
+
+use std::fmt::Display;
+
+use super::ResourceType;
+use super::exceptions::Zero;
+use super::layout::{Field, Layout};
+use crate::schema::{Attribute, Block, Usage};
+use crate::{Change, Converted, Path, Schema, State, Value};
+
+/// What becomes of the labels and annotations that the provider hides unless they are configured.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HiddenKeys {
+    Drop,
+    /// Every key is configured.
+    Keep,
+}
+
+/// What becomes of a zero that means unset.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Zeros {
+    Unset,
+    /// A configuration may spell out `external_name = ""`, and would then differ from a null.
+    KeepIfConfigurable,
+}
+
+impl ResourceType {
+    /// `complete` as this type stores it. The changes name each value that does not come back
+    /// from [`widen`](Self::widen), and call the result `target`.
+    pub(crate) fn narrow(
+        &self,
+        complete: &State,
+        hidden_keys: HiddenKeys,
+        target: &dyn Display,
+    ) -> Converted {
+        let mut walk = Narrowing { hidden_keys, target, path: Path::root(), changes: Vec::new() };
+        let tree = walk.block(self.layout(), complete.schema().block(), complete.value());
+        let mut changes = walk.changes;
+        complete.withhold_changes(&mut changes);
+        let state = State::trusted(self.schema(), tree).with_marks(complete.sensitive_paths());
+        Converted { state, changes }
+    }
+
+    /// `state`, which is of this type, under the `complete` schema.
+    pub(crate) fn widen(&self, state: &State, complete: &Schema, zeros: Zeros) -> State {
+        let tree = widen_block(self.layout(), complete.block(), state.value(), zeros);
+        State::trusted(complete, tree).with_marks(state.sensitive_paths())
+    }
+}
+
+fn widen_block(layout: &Layout, complete: &Block, block: &Value, zeros: Zeros) -> Value {
+    let Value::Object(object) = block else { return block.clone() };
+    let widen = |attribute: &Attribute| match layout.position_of_attribute(attribute.name()) {
+        Some(position) if layout.fields[position].applies(block) => {
+            widen_field(&layout.fields[position], attribute, &object.values()[position], zeros)
+        }
+        _ => attribute.unset(),
+    };
+    complete.object_type().instantiate(complete.attributes().iter().map(widen).collect())
+}
+
+fn widen_field(field: &Field, attribute: &Attribute, stored: &Value, zeros: Zeros) -> Value {
+    if stored.is_zero() {
+        let is_kept = zeros == Zeros::KeepIfConfigurable && attribute.usage != Usage::Computed;
+        let is_unset = match attribute.zero_is_unset {
+            true => !is_kept && !attribute.never_null,
+            false => is_written_for_unset(field, stored),
+        };
+        return if is_unset { attribute.unset() } else { stored.clone() };
+    }
+    match (field.layout(), attribute.nested()) {
+        (Some(inner), Some(nested)) => {
+            each_block(stored, |_, block| widen_block(inner, &nested.block, block, zeros))
+        }
+        _ => stored.clone(),
+    }
+}
+
+/// Whether `value` is what the provider writes for this scalar when it is unset.
+fn is_written_for_unset(field: &Field, value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.is_empty() && field.zero == Zero::Unset,
+        // A setting such as `wait_for_load_balancer` is stored as it was configured.
+        Value::Bool(_) | Value::Number(_) => {
+            value.is_zero() && field.zero == Zero::Unset && field.api_name.is_some()
+        }
+        _ => false,
+    }
+}
+
+/// Converts each item of a list of blocks, or the one block that `timeouts` is.
+fn each_block(blocks: &Value, mut convert: impl FnMut(Option<usize>, &Value) -> Value) -> Value {
+    match blocks {
+        Value::List(items) => {
+            Value::List(items.iter().enumerate().map(|(i, item)| convert(Some(i), item)).collect())
+        }
+        single => convert(None, single),
+    }
+}
+
+/// One walk over a complete state.
+struct Narrowing<'a> {
+    hidden_keys: HiddenKeys,
+    target: &'a dyn Display,
+    path: Path,
+    changes: Vec<Change>,
+}
+
+impl Narrowing<'_> {
+    fn block(&mut self, layout: &Layout, complete: &Block, block: &Value) -> Value {
+        let Value::Object(object) = block else { return block.clone() };
+        let mut values = layout.unset.clone();
+        for (attribute, value) in complete.attributes().iter().zip(object.values()) {
+            // A setting such as `timeouts` is stored as it was configured, null included.
+            if attribute.is_unset(value) && attribute.api_name.is_some() {
+                continue;
+            }
+            self.path.push(attribute.name());
+            match layout.position_of_attribute(attribute.name()) {
+                Some(position) if layout.fields[position].applies(block) => {
+                    values[position] = self.field(&layout.fields[position], attribute, value);
+                }
+                _ => {
+                    if !value.is_null() {
+                        self.report_not_held(self.path.clone());
+                    }
+                }
+            }
+            self.path.pop();
+        }
+        layout.block.object_type().instantiate(values)
+    }
+
+    fn field(&mut self, field: &Field, attribute: &Attribute, value: &Value) -> Value {
+        if let (Some(inner), Some(nested)) = (field.layout(), attribute.nested()) {
+            return each_block(value, |index, block| {
+                let Some(index) = index else { return self.block(inner, &nested.block, block) };
+                self.path.push(index);
+                let narrowed = self.block(inner, &nested.block, block);
+                self.path.pop();
+                narrowed
+            });
+        }
+        if is_written_for_unset(field, value) {
+            self.report_not_held(self.path.clone());
+        }
+        let mut stored = value.composed();
+        if let (Value::Map(map), HiddenKeys::Drop) = (&mut stored, self.hidden_keys) {
+            map.retain(|key, _| !field.hides_key(key));
+        }
+        if stored != *value {
+            self.report_differences(value, &stored);
+        }
+        stored
+    }
+
+    /// Reports each key or item of `value` that is stored otherwise. A set's have no lasting path.
+    fn report_differences(&mut self, value: &Value, stored: &Value) {
+        const RECOMPOSED: &str = "Terraform stores this text in another Unicode form";
+        if !matches!(value, Value::Map(_) | Value::List(_)) {
+            self.changes.push(Change::dropped(self.path.clone(), RECOMPOSED));
+            return;
+        }
+        for (step, child) in value.children().filter(|(_, child)| !child.is_null()) {
+            match stored.child(&step) {
+                None => self.report_not_held(self.path.join(step)),
+                Some(other) if other != child => {
+                    self.changes.push(Change::dropped(self.path.join(step), RECOMPOSED));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn report_not_held(&mut self, path: Path) {
+        let reason = format!("the {} shape does not hold it", self.target);
+        self.changes.push(Change::dropped(path, reason));
+    }
+}
