@@ -5,26 +5,30 @@ mod support;
 use std::io::{Write, stdout};
 use std::process::ExitCode;
 
-use k8s_tfstate::service::{self, Id};
+use k8s_tfstate::object::Manifest;
+use k8s_tfstate::service::Id;
+
+const HELP: &str = "check FILE
+Prints what the API server would say about each Service in a manifest file, and exits 1 if any of
+it is an error. Other kinds are not checked, and are named on stderr.";
 
 fn main() -> ExitCode {
-    support::run(|args| {
-        let [file] = *args else { return Err("usage: check FILE".into()) };
-        let mut exit = ExitCode::SUCCESS;
-        for manifest in service::read_manifests(&support::read(file)?) {
-            let Ok(manifest) = manifest.inspect_err(|error| exit = support::fail(error)) else {
-                continue;
-            };
-            let id = Id::of(&manifest.service)
-                .map(|id| format!(", {}", id.to_string().escape_debug()))
-                .unwrap_or_default();
-            for diagnostic in manifest.check() {
-                writeln!(stdout(), "{}{id}: {diagnostic}", manifest.position)?;
-                if diagnostic.is_error() {
-                    exit = ExitCode::FAILURE;
-                }
-            }
-        }
-        Ok(exit)
+    support::program(HELP, |args| match args.files {
+        [file] => support::each_manifest(file, check),
+        _ => Err(args.misuse()),
     })
+}
+
+fn check(manifest: Manifest) -> support::Result<ExitCode> {
+    let Some(manifest) = support::only_service(manifest)? else { return Ok(ExitCode::SUCCESS) };
+    let id = Id::of(&manifest.service).map(|id| format!(", {}", id.to_string().escape_debug()));
+    let place = format!("{}{}", manifest.position, id.unwrap_or_default());
+    let mut exit = ExitCode::SUCCESS;
+    for diagnostic in manifest.check() {
+        writeln!(stdout(), "{place}: {diagnostic}")?;
+        if diagnostic.is_error() {
+            exit = ExitCode::FAILURE;
+        }
+    }
+    Ok(exit)
 }

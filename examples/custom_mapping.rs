@@ -1,6 +1,10 @@
 //! Maps a struct of your own: one declaration per field gives its schema, flatten and expand.
 
+mod support;
+
 use std::collections::BTreeMap;
+use std::io::{Write, stdout};
+use std::process::ExitCode;
 use std::time::Duration;
 
 use k8s_tfstate::codec::json;
@@ -40,13 +44,13 @@ impl Convert<Duration> for Seconds {
     }
 }
 
-fn main() -> Result<()> {
+fn queue_mapping() -> Mapping<Queue> {
     let consumer = Mapping::new([
         field!(Consumer.group, "group", Scalar).describe("The consumer group."),
         field!(Consumer.timeout, "timeout_seconds", Seconds)
             .describe("How long a message is held."),
     ]);
-    let mapping = Mapping::new([
+    Mapping::new([
         field!(Queue.name, "name", Scalar).describe("The queue's name."),
         field!(Queue.token, "token", Optional(Scalar))
             .sensitive()
@@ -55,18 +59,27 @@ fn main() -> Result<()> {
         field!(Queue.consumers, "consumer", List(consumer))
             .block()
             .describe("Who reads the queue."),
-    ]);
+    ])
+}
 
-    let queue = Queue {
-        name: "orders".into(),
-        token: Some("not-a-real-token".into()),
-        tags: [("team".into(), "shop".into())].into(),
-        consumers: vec![Consumer { group: "billing".into(), timeout: Duration::from_secs(30) }],
-    };
-    let state = mapping.flatten(&queue);
-    println!("{}\n{state}", mapping.schema().ty());
+const HELP: &str = "custom_mapping
+Prints the type and the state of a struct that is mapped with the public API.";
 
-    let stored = json::encode(&state)?;
-    assert_eq!(mapping.expand(&json::decode(mapping.schema(), stored)?)?, queue);
-    Ok(())
+fn main() -> ExitCode {
+    support::program(HELP, |args| {
+        let [] = args.files else { return Err(args.misuse()) };
+        let queue = Queue {
+            name: "orders".into(),
+            token: Some("not-a-real-token".into()),
+            tags: [("team".into(), "shop".into())].into(),
+            consumers: vec![Consumer { group: "billing".into(), timeout: Duration::from_secs(30) }],
+        };
+        let mapping = queue_mapping();
+        let state = mapping.flatten(&queue);
+        writeln!(stdout(), "{}\n{state}", mapping.schema().ty())?;
+
+        let stored = json::encode(&state)?;
+        assert_eq!(mapping.expand(&json::decode(mapping.schema(), stored)?)?, queue);
+        Ok(ExitCode::SUCCESS)
+    })
 }

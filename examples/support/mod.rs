@@ -8,6 +8,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use k8s_tfstate::codec::json;
+use k8s_tfstate::object::{Manifest, read_manifests};
+use k8s_tfstate::service;
 
 pub(crate) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -132,4 +134,36 @@ fn write_new(path: &Path, text: &str) -> io::Result<()> {
     let written = file.write_all(text.as_bytes()).and_then(|()| fs::hard_link(&draft, path));
     fs::remove_file(&draft)?;
     written
+}
+
+/// Calls `visit` on each object of a manifest file. One that cannot be
+/// read, or that `visit` fails on, is reported and makes the exit code 1.
+pub(crate) fn each_manifest(
+    path: &str,
+    mut visit: impl FnMut(Manifest) -> Result<ExitCode>,
+) -> Result<ExitCode> {
+    let manifests = read_manifests(&read(path)?);
+    if manifests.is_empty() {
+        return Err(format!("{path} holds no Kubernetes object").into());
+    }
+    let mut exit = ExitCode::SUCCESS;
+    for manifest in manifests {
+        match manifest.map_err(Into::into).and_then(&mut visit) {
+            Ok(ExitCode::SUCCESS) => {}
+            Ok(other) => exit = other,
+            Err(error) if error.is::<k8s_tfstate::Error>() => exit = fail(&error),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(exit)
+}
+
+/// The Service in `manifest`. Any other kind is named on stderr.
+pub(crate) fn only_service(manifest: Manifest) -> Result<Option<service::Manifest>> {
+    let left_out = format!("{}: left out {manifest}, which is not a v1 Service", manifest.position);
+    let found = service::Manifest::of(manifest)?;
+    if found.is_none() {
+        report(left_out);
+    }
+    Ok(found)
 }

@@ -26,7 +26,8 @@ use crate::schema::{Place, Usage};
 use crate::value::display::{Layout, Printer, Quoted, is_identifier};
 use crate::{Error, ErrorKind, Result, State, Value};
 
-/// A `resource` block that sets every attribute that can be set and is not null.
+/// A `resource` block that sets every attribute that can be set and is not null. Text of several
+/// lines is a heredoc wherever that holds it exactly.
 ///
 /// # Errors
 ///
@@ -40,8 +41,10 @@ pub fn resource(type_name: &str, name: &str, state: &State) -> Result<String> {
         return Err(state.value().unexpected("an object"));
     }
     check_writable(state.value()).map_err(|error| state.withhold_error(error))?;
-    let body =
-        fmt::from_fn(|f| Printer::new(f, Layout::Fmt).block(state.schema().block(), state.value()));
+    let body = fmt::from_fn(|f| {
+        let mut printer = Printer { uses_heredocs: true, ..Printer::new(f, Layout::Fmt) };
+        printer.block(state.schema().block(), state.value())
+    });
     Ok(format!("resource \"{type_name}\" \"{name}\" {body}\n"))
 }
 
@@ -55,7 +58,7 @@ pub fn import(type_name: &str, name: &str, id: &str) -> Result<String> {
     Ok(format!("import {{\n  to = {type_name}.{name}\n  id = {}\n}}\n", Quoted::new(id)))
 }
 
-/// A literal expression for `value`.
+/// A literal expression for `value`. It has no heredoc, so it can stand anywhere and be indented.
 ///
 /// # Errors
 ///

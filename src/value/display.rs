@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::Value;
+use super::{Value, heredoc};
 
 /// Which of Terraform's two layouts to follow.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,11 +18,13 @@ pub(crate) struct Printer<W> {
     pub(crate) out: W,
     pub(crate) layout: Layout,
     pub(crate) depth: usize,
+    /// Whether text of several lines is assigned as a heredoc, which cannot be indented again.
+    pub(crate) uses_heredocs: bool,
 }
 
 impl<W: Write> Printer<W> {
     pub(crate) fn new(out: W, layout: Layout) -> Self {
-        Self { out, layout, depth: 0 }
+        Self { out, layout, depth: 0, uses_heredocs: false }
     }
 
     pub(crate) fn indent(&mut self) -> fmt::Result {
@@ -86,7 +88,10 @@ impl<W: Write> Printer<W> {
             for (key, value) in run {
                 self.indent()?;
                 write!(self.out, "{key}{} = ", " ".repeat(width - key.chars().count()))?;
-                self.value(value)?;
+                match value.as_str().filter(|text| self.uses_heredocs && heredoc::fits(text)) {
+                    Some(text) => self.heredoc(text)?,
+                    None => self.value(value)?,
+                }
                 self.out.write_char('\n')?;
             }
         }
@@ -168,7 +173,7 @@ impl fmt::Display for Quoted<'_> {
 }
 
 /// Characters that editors and terminals act on or hide.
-fn is_invisible(c: char) -> bool {
+pub(super) fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }

@@ -4,6 +4,7 @@ mod collections;
 mod conform;
 mod convert;
 pub(crate) mod display;
+mod heredoc;
 mod number;
 mod object;
 mod placeholder;

@@ -2,6 +2,7 @@
 //!
 //! `.ci/stack.sh cargo test --all-features --test cluster -- --ignored`
 
+mod hcl;
 mod kinds;
 mod server;
 mod statefiles;

@@ -39,6 +39,17 @@ impl Manifest {
     }
 }
 
+/// The object's version, kind and name, such as `apps/v1 Deployment web`.
+impl fmt::Display for Manifest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.api_version().escape_debug(), self.kind().escape_debug())?;
+        match self.tree.field("metadata").field("name").as_str() {
+            Some(name) => write!(f, " {}", name.escape_debug()),
+            None => Ok(()),
+        }
+    }
+}
+
 impl fmt::Debug for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Manifest({} at {})", self.kind(), self.position)
