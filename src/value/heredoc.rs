@@ -8,12 +8,7 @@ use super::display::{Printer, is_invisible};
 /// break, and has no escapes for invisible characters.
 pub(super) fn fits(text: &str) -> bool {
     let is_plain = |c: char| matches!(c, '\n' | '\t') || !is_invisible(c);
-    // Terraform's scanner loses its place after a template sign that ends a line.
-    let ends_in_sign = |line: &str| line.ends_with(['$', '%']);
-    text.ends_with('\n')
-        && text.lines().nth(1).is_some()
-        && text.chars().all(is_plain)
-        && !text.lines().any(ends_in_sign)
+    text.ends_with('\n') && text.lines().nth(1).is_some() && text.chars().all(is_plain)
 }
 
 impl<W: Write> Printer<W> {
