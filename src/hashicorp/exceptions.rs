@@ -305,7 +305,7 @@ pub(crate) enum Rule {
     ReadIf(Condition),
     /// It is read, and means anything, only under this condition.
     OnlyIf(Condition),
-    /// Only its last item is read.
+    /// Only its last item that is not empty is read.
     LastItemOnly,
     /// Unset is stored as this text.
     UnsetIsText(&'static str),

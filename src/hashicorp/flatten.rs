@@ -186,9 +186,10 @@ impl<'a> Reading<'a> {
     ) -> Result<Option<Value>> {
         let items = api.as_slice().ok_or_else(|| api.unexpected("a list"))?;
         let only_hidden = self.token_position(field, items);
+        let only_kept = has_rule!(field, Rule::LastItemOnly).then(|| last_filled(items));
         let mut stored = Vec::with_capacity(items.len());
         for (index, item) in items.iter().enumerate() {
-            let is_overwritten = has_rule!(field, Rule::LastItemOnly) && index + 1 < items.len();
+            let is_overwritten = only_kept.is_some_and(|kept| kept != index);
             if only_hidden == Some(index) || is_hidden_item(field, item) {
                 self.report_at(index, HIDDEN);
             } else if is_overwritten {
@@ -247,6 +248,10 @@ fn is_read(rule: &Rule, parent: &Value, prior: &Value) -> bool {
         Rule::ReadIf(condition) | Rule::OnlyIf(condition) => condition.holds(parent),
         _ => true,
     }
+}
+
+fn last_filled(items: &[Value]) -> usize {
+    items.iter().rposition(|item| item.entries().next().is_some()).unwrap_or(0)
 }
 
 fn is_hidden_item(field: &Field, item: &Value) -> bool {

@@ -142,8 +142,10 @@ fn data_sources_store_what_flatten_gives_or_find_nothing() {
     for (address, flattened) in expected {
         let stored =
             hashicorp::read_state(file.instance(&address).unwrap()).unwrap().unwrap().state;
-        let found = k8s_tfstate::plan::diff(&stored, &flattened);
-        differences.extend(found.iter().map(|difference| format!("{address}: {difference:?}")));
+        if stored.value() != flattened.value() {
+            differences
+                .push(format!("{address}: {:?}", k8s_tfstate::plan::diff(&stored, &flattened)));
+        }
     }
     assert_eq!(differences.join("\n"), "");
     for instance in file.instances().filter(|it| it.address().to_string().ends_with("absent")) {

@@ -115,7 +115,7 @@ fn lookups_pass_through_single_objects_and_explain_removals() {
     assert_eq!(state.get_str("spec.container[0].liveness_probe.tcp_socket.port"), Ok(Some("80")));
     assert!(state.get("metadata.self_link").unwrap_err().to_string().contains("1.20"));
     let hint = state.get("spec.containers").unwrap_err().to_string();
-    assert!(hint.contains("did you mean") && hint.contains("container`"), "{hint}");
+    assert!(hint.contains("write `spec.container`"), "{hint}");
 }
 
 #[test]

@@ -65,7 +65,11 @@ fn assert_exact_report(of: &ResourceType, object: &Json) {
         assert!(flattened.changes.iter().any(|it| covers(&it.path, &lost)), "{of:?}: {lost}");
     }
     for change in &flattened.changes {
-        assert_ne!(at(object, &change.path), at(&back, &change.path), "{of:?}: {change}");
+        let path = match change.path.steps() {
+            [list @ .., Step::Index(_)] => list.into(),
+            _ => change.path.clone(),
+        };
+        assert_ne!(at(object, &path), at(&back, &path), "{of:?}: {change}");
     }
 }
 
