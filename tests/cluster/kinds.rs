@@ -120,8 +120,12 @@ fn data_sources_store_what_flatten_gives_or_find_nothing() {
                     .unwrap()
                     .retain(|name, _| !name.starts_with("serviceAccount"));
             }
-            kubectl("create -f -", &object.to_string());
-            let live = json(&kubectl("get -o json -f -", &object.to_string()));
+            // The test server allows no privileged container.
+            let allowed = object
+                .to_string()
+                .replace(r#""privileged":true"#, r#""privileged":false"#)
+                .replace("Bidirectional", "None");
+            let live = json(&kubectl("create -o json -f -", &allowed));
             object["metadata"].as_object_mut().unwrap().remove("labels");
             config[of.name()][format!("it{index}")] = json!({"metadata": object["metadata"]});
             expected.push((
