@@ -68,7 +68,9 @@ impl ResourceType {
         // The name must go on with the kind, which rules out the default service account.
         let initial = kind.chars().next()?.to_ascii_lowercase();
         Self::all().iter().find(|it| {
-            (it.kind, it.api_version(), it.mode()) == (kind, api_version, Mode::Managed)
+            it.kind == kind
+                && it.api_version() == api_version
+                && it.mode() == Mode::Managed
                 && it.name().trim_start_matches("kubernetes_").starts_with(initial)
                 && !it.is_deprecated()
         })

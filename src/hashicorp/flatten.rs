@@ -82,8 +82,8 @@ impl<'a> Reading<'a> {
                 }
                 continue;
             };
-            let (field, prior) =
-                (&layout.fields[position], prior.field(layout.fields[position].name));
+            let field = &layout.fields[position];
+            let prior = if prior.is_null() { prior } else { prior.field(field.name) };
             if let Some(stored) = self.within(name, |it| it.field(field, value, api, prior))? {
                 values[position] = stored;
                 written = true;
@@ -137,9 +137,8 @@ impl<'a> Reading<'a> {
             Form::Object(layout) => {
                 let block =
                     self.object(layout, api, prior.items().first().unwrap_or(&Value::Null))?;
-                let is_blank = block.is_none()
-                    || !api.entries().any(|(name, _)| layout.position(name).is_some());
-                if is_blank && has_rule!(field, Rule::EmptyIsAbsent) {
+                let has_field = || api.entries().any(|(name, _)| layout.position(name).is_some());
+                if has_rule!(field, Rule::EmptyIsAbsent) && (block.is_none() || !has_field()) {
                     return Ok(Some(Value::List(Vec::new())));
                 }
                 Ok(Some(Value::List(vec![block.unwrap_or_else(|| layout.empty())])))
@@ -147,6 +146,7 @@ impl<'a> Reading<'a> {
         }
     }
 
+    #[inline]
     fn scalar(&mut self, scalar: Scalar, api: &Value) -> Result<Value> {
         let (stored, loss) = scalar.flatten(api)?;
         if let Some(reason) = loss {
@@ -219,6 +219,7 @@ impl<'a> Reading<'a> {
     }
 
     /// Runs `read` on the child at `step`, and puts that step before the paths that it reports.
+    #[inline]
     fn within<T>(
         &mut self,
         step: impl Into<Step> + Copy,

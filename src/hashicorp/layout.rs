@@ -16,7 +16,7 @@ pub(super) struct Layout {
     pub(super) block: Block,
     /// In the order of the block's attributes.
     pub(super) fields: Vec<Field>,
-    /// The position of each field, sorted by the API's name.
+    /// The position of each field that the API has, with its name there.
     by_api_name: Vec<(&'static str, usize)>,
     /// The values that the provider stores for fields that the object lacks.
     pub(super) unset: Vec<Value>,
@@ -98,8 +98,7 @@ impl Layout {
         let (fields, attributes): (Vec<_>, Vec<_>) = fields.unzip();
 
         let named = fields.iter().enumerate().filter_map(|(i, field)| Some((field.api_name?, i)));
-        let mut by_api_name: Vec<_> = named.collect();
-        by_api_name.sort_unstable();
+        let by_api_name: Vec<_> = named.collect();
         rules.retain(|(path, rule)| {
             *path == "*" || matches!(rule, Rule::Removed(_) | Rule::MovedToStatus)
         });

@@ -52,6 +52,7 @@ impl Scalar {
     }
 
     /// The value in the state, and why it will not expand to `api` if it will not.
+    #[inline]
     pub(super) fn flatten(self, api: &Value) -> Result<(Value, Option<&'static str>)> {
         let exact = |value| Ok((value, None));
         match (self, api.concrete()) {
@@ -101,6 +102,9 @@ impl Scalar {
 }
 
 fn composed(text: &str) -> (Value, Option<&'static str>) {
+    if text.is_ascii() {
+        return (text.into(), None);
+    }
     let stored = Text::composed(text);
     let loss = (*stored != *text).then_some("Terraform stores this text in another Unicode form");
     (stored.into(), loss)

@@ -134,8 +134,10 @@ fn data_sources_store_what_flatten_gives_or_find_nothing() {
             ));
         }
     }
-    // This one waits for its account, and fails without it.
-    config["kubernetes_service_account_v1"].as_object_mut().unwrap().remove("absent");
+    // These fail if their object is absent.
+    for name in ["kubernetes_persistent_volume_v1", "kubernetes_service_account_v1"] {
+        config[name].as_object_mut().unwrap().remove("absent");
+    }
     let folder = project("data-sources");
     folder.write("main.tf.json", &json!({"data": config}).to_string());
     folder.run("apply -auto-approve");
