@@ -56,6 +56,7 @@ pub(crate) const RULES: &[(&str, Rule)] = &[
     ("VolumeMount.mount_propagation", UnsetIsText("None")),
     ("ServiceSpec.allocate_load_balancer_node_ports", UnsetIsTrue),
     ("StorageClass.allow_volume_expansion", UnsetIsNull),
+    ("data:ServiceAccount.default_secret_name", UnsetIsText("")),
     // It hides what Kubernetes adds by itself, so that no plan removes it.
     ("resource.metadata.annotations", HiddenKeys(is_internal_key)),
     ("resource.metadata.labels", HiddenKeys(is_internal_key)),

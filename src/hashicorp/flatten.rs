@@ -17,9 +17,11 @@ pub(super) fn root(of: &ResourceType, tree: &Value, prior: &Value) -> Result<Con
     let mut reading = Reading { changes: Vec::new(), account: "" };
     let mut state = reading.object(layout, tree, prior)?.unwrap_or_else(|| layout.empty());
     for field in layout.fields.iter().filter(|field| field.api_name.is_none()) {
-        if let Some(setting) = state.get_mut(field.name) {
-            *setting =
-                if field.name == "id" { id(of, tree) } else { prior.field(field.name).clone() };
+        let kept = if field.name == "id" { id(of, tree) } else { prior.field(field.name).clone() };
+        if !kept.is_null()
+            && let Some(setting) = state.get_mut(field.name)
+        {
+            *setting = kept;
         }
     }
     Ok(Converted { state: State::trusted(of.schema(), state), changes: reading.changes })

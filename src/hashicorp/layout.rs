@@ -84,7 +84,7 @@ impl Layout {
         });
         // At the top, an attribute that the API lacks is a setting, which an import leaves null.
         for (field, unset) in root.fields.iter().zip(&mut root.unset) {
-            if field.api_name.is_none() {
+            if field.api_name.is_none() && !has_rule!(field, Rule::UnsetIsText(_)) {
                 *unset = Value::Null;
             }
         }
