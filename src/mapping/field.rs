@@ -187,7 +187,7 @@ impl<T> Field<T> {
         (self.attribute.usage, self.attribute.source) = self.usage_and_source();
         let mut attribute = self.attribute;
         if let Source::Default(mut value) = attribute.source.clone() {
-            let fits = attribute.ty().coerce(&mut value, Dynamics::Bare).is_ok()
+            let fits = attribute.ty().conform(&mut value, Dynamics::Bare).is_ok()
                 && self.member.expand(&mut blank(), &value).is_ok();
             assert!(fits, "the default of `{}` is not one of its values", attribute.name());
             attribute.source = Source::Default(value);

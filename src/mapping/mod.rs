@@ -26,7 +26,6 @@ mod convert;
 mod field;
 mod member;
 mod partial;
-mod rebind;
 mod reconcile;
 mod scalar;
 mod text;

@@ -7,6 +7,7 @@ mod hints;
 mod key;
 mod lookup;
 mod marks;
+mod rebind;
 mod secrets;
 mod walk;
 

@@ -70,14 +70,6 @@ impl<'a> Stored<'a> {
         Ok(Converted { state, changes })
     }
 
-    /// Whether this is JSON that a provider with `schema` reads as it is.
-    pub(crate) fn is_json_of(&self, schema: &Schema) -> bool {
-        let Body::Json(text, _) = &self.body else { return false };
-        let in_order = || json::encode_plain(&json::parse(text).ok()?).ok();
-        let canonical = |text: &str| json::read_canonical(text, schema.ty()).is_some();
-        canonical(text) || in_order().is_some_and(|text| canonical(&text))
-    }
-
     /// Like [`read`](Self::read), but returns what was pruned. From a flatmap, that is unknown.
     pub(crate) fn read_values(self, schema: &Schema) -> Result<(State, Pruned)> {
         let read = match self.body {

@@ -53,11 +53,6 @@ impl Type {
         }
     }
 
-    /// The former name of [`conform`](Self::conform).
-    pub(crate) fn coerce(&self, value: &mut Value, dynamics: Dynamics) -> Result<()> {
-        self.conform(value, dynamics)
-    }
-
     /// Makes of `value` the kind of value that this type calls for, leaving its children alone.
     fn change_kind(&self, value: &mut Value) -> Result<Value> {
         Ok(match (self, &mut *value) {

@@ -122,11 +122,6 @@ impl Object {
         self.values = kept.into();
     }
 
-    /// The former name of [`edit_as_map`](Self::edit_as_map).
-    pub(crate) fn reshape<T>(&mut self, edit: impl FnOnce(&mut Map) -> T) -> T {
-        self.edit_as_map(edit)
-    }
-
     /// Changes which attributes there are.
     pub(crate) fn edit_as_map<T>(&mut self, edit: impl FnOnce(&mut Map) -> T) -> T {
         let mut map = self.drain_to_map();

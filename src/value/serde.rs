@@ -28,7 +28,7 @@ impl Serialize for Type {
 
 impl<'de> Deserialize<'de> for Type {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_spelling(&Untyped::Exact.deserialize(deserializer)?).map_err(de::Error::custom)
+        Self::from_spelling(&Untyped.deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 
@@ -54,12 +54,10 @@ impl<'de> Deserialize<'de> for Text {
     }
 }
 
-/// Reads any data as a tree of objects and tuples.
+/// Reads any data as a tree of objects and tuples. It fails on a repeated key, and on a float,
+/// whose digits may have been rounded.
 #[derive(Clone, Copy)]
-pub(crate) enum Untyped {
-    /// Fails on a repeated key, and on a float, whose digits may have been rounded.
-    Exact,
-}
+pub(crate) struct Untyped;
 
 impl<'de> DeserializeSeed<'de> for Untyped {
     type Value = Value;

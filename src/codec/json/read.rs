@@ -20,7 +20,7 @@ pub(crate) fn read_canonical(json: &str, ty: &Type) -> Option<Value> {
 
 /// Reads any JSON as objects and tuples.
 pub(crate) fn parse(json: &str) -> Result<Value> {
-    read_all(json, Untyped::Exact)
+    read_all(json, Untyped)
         .or_else(|_| parse_raw(serde_json::from_str(json).map_err(Error::json)?, 0))
 }
 
@@ -52,7 +52,7 @@ fn parse_raw(raw: &RawValue, depth: usize) -> Result<Value> {
             Ok(Value::Object(Map::from_distinct(entries)?.into()))
         }
         Some(b'-' | b'0'..=b'9') => json.parse().map(Value::Number),
-        _ => read_all(json, Untyped::Exact).map_err(Error::json),
+        _ => read_all(json, Untyped).map_err(Error::json),
     }
 }
 

@@ -36,7 +36,7 @@ use crate::{Change, Error, ErrorKind, Path, Result, Type, Value};
 /// If a time is outside the years that the API can write.
 pub fn from_service(service: &Service) -> Result<Value> {
     let mut value = json::parse(&serde_json::to_string(service).map_err(Error::json)?)?;
-    Type::Dynamic.coerce(&mut value, Dynamics::Bare).map(|()| value)
+    Type::Dynamic.conform(&mut value, Dynamics::Bare).map(|()| value)
 }
 
 /// The Service in a `manifest` or `object`. Nulls are unset, and a numeric `targetPort` string
@@ -70,7 +70,7 @@ pub fn plan(manifest: &Value) -> Result<Value> {
     });
     to_service(&without(manifest, Value::is_unknown))?;
     let mut object = manifest.clone();
-    TYPE.coerce(&mut object, Dynamics::Bare)?;
+    TYPE.conform(&mut object, Dynamics::Bare)?;
     open_up(&mut object);
     for map in ["labels", "annotations"] {
         object.replace_at(path!["metadata", map].steps(), Value::UNKNOWN);
@@ -113,7 +113,7 @@ fn narrow(
     let owned_by_key = planned.is_keyed() && path.names().next() == Some("metadata");
     match reply {
         Value::Object(object) if matches!(ty, Type::Object(_) | Type::Map(_)) => {
-            object.reshape(|fields| {
+            object.edit_as_map(|fields| {
                 for (name, _) in planned.entries().filter(|(_, value)| is_empty(value)) {
                     fields.insert(name, fields.get(name).cloned().unwrap_or_default());
                 }
