@@ -14,6 +14,7 @@
 //! ```
 
 mod read;
+mod set_order;
 mod text;
 mod write;
 

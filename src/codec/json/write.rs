@@ -1,5 +1,6 @@
 //! Trees to JSON. Written directly, since serde has no exact numbers and would escape every name.
 
+use super::set_order::order_key;
 use crate::value::Dynamics;
 use crate::{Error, ErrorKind, Result, Value};
 
@@ -60,6 +61,13 @@ impl Writer {
                 None if number.is_finite() => self.out.push_str(&number.to_string()),
                 None => return Err(Error::new(ErrorKind::OutOfRange, "JSON has no infinity")),
             },
+            Value::Set(set) if set.len() > 1 && set.iter().all(Value::is_keyed) => {
+                let mut members: Vec<_> = set.iter().enumerate().collect();
+                members.sort_by_cached_key(|(_, member)| order_key(member));
+                self.bracket(['[', ']'], members.into_iter(), |writer, (i, member)| {
+                    writer.value(member).map_err(|error| error.within(i))
+                })?;
+            }
             Value::List(_) | Value::Set(_) | Value::Tuple(_) => {
                 self.bracket(['[', ']'], value.items().iter().enumerate(), |writer, (i, item)| {
                     writer.value(item).map_err(|error| error.within(i))

@@ -112,8 +112,8 @@ fn narrow(
     }
     let owned_by_key = planned.is_keyed() && path.names().next() == Some("metadata");
     match reply {
-        Value::Object(object) if matches!(ty, Type::Object(_) | Type::Map(_)) => {
-            object.edit_as_map(|fields| {
+        Value::Object(object) if matches!(ty, Type::Object(_) | Type::Map(_)) => object
+            .edit_as_map(|fields| {
                 for (name, _) in planned.entries().filter(|(_, value)| is_empty(value)) {
                     fields.insert(name, fields.get(name).cloned().unwrap_or_default());
                 }
@@ -130,8 +130,7 @@ fn narrow(
                     path.pop();
                     ty.is_some()
                 });
-            })
-        }
+            }),
         Value::Tuple(items) => {
             for (i, item) in items.iter_mut().enumerate() {
                 path.push(i);
