@@ -11,11 +11,11 @@ fn contents(text: &str) -> Vec<Content> {
 }
 
 fn object_of_kind(file: &str, kind: &str) -> Expanded {
-    let objects = contents(&data(file)).into_iter().filter_map(|content| match content {
+    let mut objects = contents(&data(file)).into_iter().filter_map(|content| match content {
         Content::Object(found) => Some(found),
         _ => None,
     });
-    objects.filter(|found| found.object.get("kind") == Some(&kind.into())).next_back().unwrap()
+    objects.rfind(|found| found.object.get("kind") == Some(&kind.into())).unwrap()
 }
 
 fn content(mode: &str, type_name: &str, attributes: Json) -> Content {
