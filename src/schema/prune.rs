@@ -58,9 +58,12 @@ impl Schema {
             Path::from(removed.path.steps().split_last().map_or(&[][..], |(_, parent)| parent));
         // An item or a key is data, and declaring one removed must not take its whole attribute.
         let is_attribute = self.attribute_names(&parent).count() < names.len();
-        let block = block_without(self.block(), if is_attribute { &names } else { &[] });
-        // Trees of this schema are quickest to read while they share its block's names.
-        let block = if block == *self.block() { self.block().clone() } else { block };
+        // Most removals name what the schema already lacks, and then its block stays as it is.
+        let block = if is_attribute && lists(self.ty(), &names) {
+            block_without(self.block(), &names)
+        } else {
+            self.block().clone()
+        };
         let removed = self.0.removed.iter().cloned().chain([removed]).collect();
         Self(Arc::new(Definition { version: self.version(), block, removed }))
     }
@@ -106,6 +109,18 @@ impl Schema {
             }
             Some(name)
         })
+    }
+}
+
+/// Whether `ty` has the attribute that `names` lead to.
+fn lists(ty: &Type, names: &[&str]) -> bool {
+    let Some((first, rest)) = names.split_first() else { return true };
+    match ty {
+        Type::Object(object) => object.get(first).is_some_and(|ty| lists(ty, rest)),
+        Type::List(item) | Type::Set(item) | Type::Map(item) => lists(item, names),
+        Type::Tuple(items) => items.iter().any(|item| lists(item, names)),
+        // A block that holds a dynamic attribute is dynamic itself.
+        other => *other == Type::Dynamic,
     }
 }
 
