@@ -6,11 +6,20 @@ use std::io::{BufWriter, Write, stdout};
 use std::process::ExitCode;
 
 use k8s_tfstate::schema::Mode;
-use k8s_tfstate::statefile::StateFile;
+use k8s_tfstate::statefile::{Action, PlannedChange, StateFile};
+use k8s_tfstate::{Path, tooling};
 
 const HELP: &str = "changes PLAN
 Prints a line of JSON for each managed instance that the plan changes, imports or moves.
 PLAN is the output of `terraform show -json` for a saved plan.";
+
+#[derive(serde::Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    change: &'a PlannedChange<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    changed_paths: Vec<Path>,
+}
 
 fn main() -> ExitCode {
     support::program(HELP, |args| {
@@ -24,10 +33,18 @@ fn main() -> ExitCode {
         let mut out = BufWriter::new(stdout().lock());
         for change in plan.changes()? {
             if change.address.mode() == Mode::Managed && !change.does_nothing() {
-                writeln!(out, "{}", serde_json::to_string(change)?)?;
+                let line = Line { change, changed_paths: changed_paths(change)? };
+                writeln!(out, "{}", serde_json::to_string(&line)?)?;
             }
         }
         out.flush()?;
         Ok(ExitCode::SUCCESS)
     })
+}
+
+fn changed_paths(change: &PlannedChange<'_>) -> k8s_tfstate::Result<Vec<Path>> {
+    if !matches!(change.action, Action::Update | Action::Replace) {
+        return Ok(Vec::new());
+    }
+    Ok(tooling::diff(change)?.differences().iter().map(|found| found.path.clone()).collect())
 }

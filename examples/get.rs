@@ -1,4 +1,4 @@
-//! Prints the value at a path in one instance, as JSON. Sensitive values are printed too.
+//! Prints one value of an instance or output, as JSON. Sensitive values are printed too.
 
 mod support;
 
@@ -7,38 +7,34 @@ use std::process::ExitCode;
 
 use k8s_tfstate::codec::json;
 use k8s_tfstate::statefile::StateFile;
-use k8s_tfstate::{Path, service};
+use k8s_tfstate::{Path, tooling};
+
+const HELP: &str = "get FILE ADDRESS [PATH]
+Prints the value at PATH in the instance at ADDRESS, or all of the instance, as JSON.
+ADDRESS may be output.NAME. Sensitive values are printed too.";
 
 fn main() -> ExitCode {
-    support::run(|args| {
-        let [file, address, path] = *args else {
-            return Err("usage: get FILE ADDRESS PATH".into());
+    support::program(HELP, |args| {
+        let (file, address, path) = match *args.files {
+            [file, address] => (file, address, Path::root()),
+            [file, address, path] => (file, address, path.parse()?),
+            _ => return Err(args.misuse()),
         };
-        let (text, path) = (support::read(file)?, path.parse::<Path>()?);
-        let file = StateFile::parse(&text)?;
-        let instance = file.instance(address)?;
+        let text = support::read(file)?;
+        let (value, changes) = tooling::look_up(&StateFile::parse(&text)?, address, &path)?;
+        for change in changes {
+            support::report(format_args!("{address}: {change}"));
+        }
 
-        // A manifest answers to its own attributes, such as `object`, as well as to a Service's.
-        let is_manifest = instance.address().type_name() == "kubernetes_manifest";
-        let state = match service::read_instance(instance)? {
-            Some(read)
-                if !is_manifest
-                    || read
-                        .state
-                        .resolve(Path::from_iter(path.steps().first().cloned()))
-                        .is_ok() =>
-            {
-                read.state
-            }
-            _ => instance.read_untyped()?,
-        };
-        let value = state.get(&path)?;
-        let json = if value.is_wholly_known() {
-            json::encode_plain(&value)?
+        if value.is_unknown() {
+            return Err(format!("{address}: the value is not known until apply").into());
+        }
+        if value.is_wholly_known() {
+            writeln!(stdout(), "{}", json::encode_plain(&value)?)?;
         } else {
-            serde_json::to_string(&value)?
-        };
-        writeln!(stdout(), "{json}")?;
+            support::report("warning: what is not known until apply is shown as a placeholder");
+            writeln!(stdout(), "{}", serde_json::to_string(&value.redacted())?)?;
+        }
         Ok(ExitCode::SUCCESS)
     })
 }

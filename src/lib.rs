@@ -140,6 +140,10 @@ pub mod guide {
     pub mod differences {}
     #[doc = include_str!("../docs/limits.md")]
     pub mod limits {}
+    #[doc = include_str!("../docs/migrating.md")]
+    pub mod migrating {}
+    #[doc = include_str!("../docs/reading.md")]
+    pub mod reading {}
     #[doc = include_str!("../docs/shapes.md")]
     pub mod shapes {}
     #[doc = include_str!("../docs/state-files.md")]

@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use k8s_tfstate::codec::json;
 use k8s_tfstate::object::{Manifest, read_manifests};
 use k8s_tfstate::service;
+use k8s_tfstate::statefile::Note;
 
 pub(crate) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -91,7 +92,14 @@ fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
 
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic if nobody is reading.
 pub(crate) fn report(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    // Stderr has no buffer, so each piece of a formatted line would be a write of its own.
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Reports each note, and gives exit code 1 if any is a failure.
+pub(crate) fn report_notes(notes: &[Note]) -> ExitCode {
+    notes.iter().for_each(report);
+    if notes.iter().any(Note::is_failure) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
 pub(crate) fn fail(error: &dyn Display) -> ExitCode {

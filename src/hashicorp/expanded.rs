@@ -50,7 +50,7 @@ impl<T> Expanded<T> {
     }
 
     /// `path`, cut off at the sensitive value that it lies in, whose keys are secret too.
-    fn withhold_path(&self, path: &Path) -> Path {
+    pub(crate) fn withhold_path(&self, path: &Path) -> Path {
         self.sensitive.iter().filter(|mark| path.starts_with(mark)).min().unwrap_or(path).clone()
     }
 

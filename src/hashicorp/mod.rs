@@ -37,7 +37,7 @@ mod kubectl;
 mod layout;
 pub(crate) mod manifest;
 mod scalar;
-mod secret;
+pub(crate) mod secret;
 mod table;
 
 use k8s_openapi::Resource;

@@ -5,7 +5,7 @@ use crate::path::path;
 use crate::value::Text;
 use crate::{Converted, Error, ErrorKind, Path, Result, Value};
 
-pub(super) const KIND: &str = "Secret";
+pub(crate) const KIND: &str = "Secret";
 
 /// `kubectl apply` copies the whole object, data and all, into this annotation.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -15,7 +15,12 @@ pub(super) fn sensitive_paths(object: &Value) -> Vec<Path> {
     if object.field("kind").as_str() != Some(KIND) {
         return Vec::new();
     }
-    vec![path!["data"], path!["stringData"], path!["metadata", "annotations", LAST_APPLIED]]
+    sensitive_fields().into()
+}
+
+/// The fields of a Secret that hold its data.
+pub(crate) fn sensitive_fields() -> [Path; 3] {
+    [path!["data"], path!["stringData"], path!["metadata", "annotations", LAST_APPLIED]]
 }
 
 /// Keeps the keys of the data, and the copy of it that a data source stores, out of sight.

@@ -106,8 +106,9 @@ impl Address {
         Self { type_name: type_name.into(), ..self.clone() }
     }
 
-    /// How `dependencies` names the resource: without the keys of the modules around it.
-    pub(super) fn as_dependency(&self) -> String {
+    /// The block of the configuration that declares it: the resource, without the keys of the
+    /// modules around it. This is how `dependencies` names a resource.
+    pub(crate) fn block(&self) -> Self {
         let mut module = String::new();
         let mut rest = self.module();
         while let Some((before, key)) = rest.split_once('[') {
@@ -115,7 +116,7 @@ impl Address {
             let after_key = unquote(key).map_or(key, |(_, after)| after);
             rest = after_key.split_once(']').map_or("", |(_, after)| after);
         }
-        Self { module: (module + rest).into(), ..self.resource() }.to_string()
+        Self { module: (module + rest).into(), ..self.resource() }
     }
 }
 

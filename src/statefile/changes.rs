@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
-use serde::ser::{self, Serialize, SerializeMap, Serializer};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Address, Format, Instance, StateFile, untyped};
 use crate::plan::{self, Diff};
@@ -47,7 +47,8 @@ pub enum Partial {
 /// What a plan does to one instance.
 ///
 /// It serializes as this, leaving out the members that do not apply. No value is in it, since a
-/// plan can hold secrets that nobody marked; for values, serialize its [`diff`](Self::diff).
+/// plan can hold secrets that nobody marked; for values, serialize its
+/// [diff](crate::tooling::diff).
 ///
 /// | Member | Holds |
 /// |---|---|
@@ -55,7 +56,6 @@ pub enum Partial {
 /// | `previous_address` | text, if the instance moves |
 /// | `importing` | `true` |
 /// | `replace_paths` | the paths that force replacement |
-/// | `changed_paths` | for an update or a replacement, the paths that differ |
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PlannedChange<'a> {
@@ -89,7 +89,7 @@ impl<'a> StateFile<'a> {
     /// }]}"#)?;
     /// let change = &plan.changes()?[0];
     /// assert_eq!(change.action, Action::Update);
-    /// assert_eq!(change.diff()?.to_string(), "~ legs = 4 -> 3\n");
+    /// assert_eq!(change.after.as_ref().unwrap().read_untyped()?.get_i64("legs")?, Some(3));
     /// # Ok::<(), k8s_tfstate::Error>(())
     /// ```
     ///
@@ -119,16 +119,20 @@ impl PlannedChange<'_> {
         self.action == Action::NoOp && !self.importing && self.previous_address.is_none()
     }
 
-    /// How the attributes differ, with no schema needed. It withholds what either side marks, and
-    /// the copies of that which a provider made in other attributes. Like `terraform plan`, it
-    /// shows a secret that neither the configuration nor the provider marks.
-    ///
-    /// # Errors
-    ///
-    /// As [`Instance::read_untyped`].
-    pub fn diff(&self) -> Result<Diff> {
-        let before = self.before.as_ref().map(Instance::read_untyped).transpose()?;
-        let after = self.after.as_ref().map(Instance::read_untyped).transpose()?;
+    /// How the attributes differ, with no schema needed. It withholds what either side marks, what
+    /// `unmarked` finds in either side's attributes, and the copies of those in other attributes.
+    pub(crate) fn diff_withholding(
+        &self,
+        unmarked: impl Fn(&Instance<'_>, &Value) -> Vec<Path>,
+    ) -> Result<Diff> {
+        let read = |instance: &Instance<'_>| -> Result<State> {
+            let state = instance.read_untyped()?;
+            let mut secrets = unmarked(instance, state.value());
+            secrets.retain(|path| state.value().at(path.steps()).is_some());
+            Ok(state.with_marks(&secrets))
+        };
+        let before = self.before.as_ref().map(read).transpose()?;
+        let after = self.after.as_ref().map(read).transpose()?;
         let sides = || before.iter().chain(&after);
 
         // Each side's JSON shows other types, so both go under a schema that leaves types open.
@@ -196,11 +200,6 @@ impl Serialize for PlannedChange<'_> {
         }
         if !self.replace_paths.is_empty() {
             map.serialize_entry("replace_paths", &self.replace_paths)?;
-        }
-        if matches!(self.action, Action::Update | Action::Replace) {
-            let diff = self.diff().map_err(ser::Error::custom)?;
-            let paths: Vec<_> = diff.differences().iter().map(|found| &found.path).collect();
-            map.serialize_entry("changed_paths", &paths)?;
         }
         map.end()
     }

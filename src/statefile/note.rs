@@ -1,19 +1,20 @@
-//! What editing a file tells its caller.
+//! What a job on a whole file tells its caller.
 
 use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::Address;
-use crate::{Change, Error};
+use crate::{Change, Error, Path};
 
-/// Something that happened to a resource or instance while a file was edited.
+/// Something that happened to a resource or instance while a file was read or edited.
 ///
 /// It serializes as `{"address", "event", …}`, with the rest by its event:
 ///
 /// | `event` | Other members |
 /// |---|---|
 /// | `changed` | `change`, as a [`Change`] serializes |
+/// | `ambiguous` | `path` |
 /// | `moved` | `to` |
 /// | `provider` | `provider` |
 /// | `skipped` | `reason` |
@@ -33,6 +34,8 @@ pub struct Note {
 pub enum Event {
     /// A value was pruned or moved.
     Changed(Change),
+    /// The state does not tell whether the value at this path was a zero or unset.
+    Ambiguous(Path),
     /// The resource has this new address.
     Moved(Address),
     /// The resource has this new provider reference.
@@ -59,6 +62,9 @@ impl fmt::Display for Note {
         let address = &self.address;
         match &self.event {
             Event::Changed(change) => write!(f, "{address}: {change}"),
+            Event::Ambiguous(path) => {
+                write!(f, "{address}: {path} is ambiguous: the state stores zero and unset alike")
+            }
             Event::Moved(to) => write!(f, "{address}: moved to {to}"),
             Event::Provider(provider) => write!(f, "{address}: now uses {provider}"),
             Event::Skipped(reason) => write!(f, "{address}: {reason}"),
@@ -75,6 +81,10 @@ impl Serialize for Note {
             Event::Changed(change) => {
                 map.serialize_entry("event", "changed")?;
                 map.serialize_entry("change", change)?;
+            }
+            Event::Ambiguous(path) => {
+                map.serialize_entry("event", "ambiguous")?;
+                map.serialize_entry("path", path)?;
             }
             Event::Moved(to) => {
                 map.serialize_entry("event", "moved")?;

@@ -52,11 +52,13 @@ impl StateFile<'_> {
     }
 
     fn follow_in_dependencies(&mut self, moves: &Moves) {
-        let renamed: HashMap<_, _> =
-            moves.iter().map(|(from, to)| (from.as_dependency(), to.as_dependency())).collect();
+        let renamed: HashMap<_, _> = moves
+            .iter()
+            .map(|(from, to)| (from.block().to_string(), to.block().to_string()))
+            .collect();
         // Another instance of the same module may still have the resource under its old type.
         let remaining: HashSet<_> =
-            self.resources().iter().map(|resource| resource.address.as_dependency()).collect();
+            self.resources().iter().map(|resource| resource.address.block().to_string()).collect();
         for instance in self.instances_mut() {
             rewrite(instance, "dependencies", |old| match renamed.get(&old) {
                 Some(new) if remaining.contains(&old) => vec![old, new.clone()],
@@ -91,10 +93,17 @@ impl Resource<'_> {
         self.members.set("type", type_name);
         self.address = self.address.retyped(type_name);
         for instance in self.instances.iter_mut() {
-            instance.address = instance.address.retyped(type_name);
-            instance.is_retyped = true;
+            instance.set_type(type_name);
         }
         self.instances.forget_positions();
+    }
+}
+
+impl Instance<'_> {
+    /// Within a file, its resource must follow.
+    pub(crate) fn set_type(&mut self, type_name: &str) {
+        self.address = self.address.retyped(type_name);
+        self.is_retyped = true;
     }
 }
 
@@ -138,7 +147,7 @@ impl CheckResult {
                 && let Some(to) = moves.get(&old.resource())
             {
                 object.object_addr = old.retyped(to.type_name()).to_string();
-                block = to.as_dependency();
+                block = to.block().to_string();
             }
             by_block.entry(block).or_default().push(object);
         }

@@ -47,7 +47,7 @@ impl StateFile<'_> {
         Ok(writer.into_text() + "\n")
     }
 
-    pub(super) fn check_writable(&self) -> Result<()> {
+    pub(crate) fn check_writable(&self) -> Result<()> {
         match self.format {
             Format::Version3 | Format::Version4 => Ok(()),
             Format::ShownState | Format::ShownPlan => {

@@ -1,7 +1,30 @@
 //! Jobs on whole states and plans.
+//!
+//! | To | Call |
+//! |---|---|
+//! | list the Kubernetes objects | [`objects()`], [`objects_of`] |
+//! | read one instance | [`read_object`], [`read_as`], [`read_state`], [`look_up`] |
+//! | see what a plan does | [`read_change`], [`diff()`] |
+//! | write YAML | [`export()`] |
+//! | bring a state up to date | [`upgrade_file`], [`migrate()`], [`migrate_manifests`] |
+//!
+//! The guide has a page on [reading](crate::guide::reading) and one on
+//! [migrating](crate::guide::migrating).
 
+mod changes;
+mod diff;
+mod export;
+mod lookup;
+mod migrate;
+mod objects;
 mod read;
 
+pub use self::changes::{ObjectChange, read_change};
+pub use self::diff::diff;
+pub use self::export::{Export, Secrets, export};
+pub use self::lookup::look_up;
+pub use self::migrate::{Moves, Rename, migrate, migrate_manifests};
+pub use self::objects::{objects, objects_of};
 pub use self::read::{read_as, read_object, read_state};
 #[doc(no_inline)]
 pub use crate::hashicorp::{Content, Expanded, NoObject, upgrade_file};

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use crate::hashicorp::{self, Content, Expanded, NoObject, ResourceType};
 use crate::object::tree::to_tree;
 use crate::statefile::Instance;
-use crate::{Converted, Error, ErrorKind, Path, Result, State, service};
+use crate::{Converted, Error, ErrorKind, Path, Result, State, Value, service};
 
 /// The Kubernetes object in any instance of a state or plan.
 ///
@@ -55,9 +55,7 @@ pub fn read_as<T: Resource + DeserializeOwned>(
         Content::NotKubernetes => return Ok(None),
     };
     // Another version of the same kind is an error below, since it must not pass unseen.
-    let api_version = found.object.field("apiVersion").as_str().unwrap_or_default();
-    let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
-    if (group, found.object.field("kind").as_str()) != (T::GROUP, Some(T::KIND)) {
+    if group_and_kind(&found.object) != (T::GROUP, T::KIND) {
         return Ok(None);
     }
     found.into_typed().map(Some).map_err(|error| instance.blame(error))
@@ -82,7 +80,13 @@ pub fn read_state(instance: &Instance<'_>) -> Result<Converted> {
     }
 }
 
-pub(super) fn resource_type(instance: &Instance<'_>) -> Option<&'static ResourceType> {
+/// The API group of a tree, which is empty for the core group, and its kind.
+pub(super) fn group_and_kind(object: &Value) -> (&str, &str) {
+    let text = |name| object.field(name).as_str().unwrap_or_default();
+    (text("apiVersion").rsplit_once('/').map_or("", |(group, _)| group), text("kind"))
+}
+
+fn resource_type(instance: &Instance<'_>) -> Option<&'static ResourceType> {
     ResourceType::find(instance.address().mode(), instance.address().type_name())
 }
 

@@ -2,9 +2,9 @@
 
 mod documents;
 mod json;
-#[cfg(feature = "yaml")]
-pub(crate) mod scalar;
+mod scalar;
 mod typed;
+pub(crate) mod write;
 #[cfg(feature = "yaml")]
 mod yaml;
 

@@ -24,7 +24,7 @@ fn a_recorded_plan_has_its_actions_and_both_sides() {
     insta::assert_snapshot!(lines(reported.skip(1).map(|change| serde_json::to_string(change).unwrap())), @r#"
     {"address":"kubernetes_service_v1.forget","action":"forget"}
     {"address":"kubernetes_service_v1.gone","action":"delete"}
-    {"address":"kubernetes_service_v1.imp","action":"update","importing":true,"changed_paths":["metadata[0].labels.app","spec[0].port[0].name","spec[0].selector.app","wait_for_load_balancer"]}
+    {"address":"kubernetes_service_v1.imp","action":"update","importing":true}
     {"address":"kubernetes_service_v1.new","action":"no-op","previous_address":"kubernetes_service_v1.old"}
     "#);
 
@@ -66,7 +66,7 @@ fn a_providers_copy_of_a_marked_value_is_withheld_too() {
         "before_sensitive": {"input": {"key": true, "pin": true}},
     }));
     let plan = StateFile::parse(&text).unwrap();
-    let diff = plan.changes().unwrap()[0].diff().unwrap().to_string();
+    let diff = k8s_tfstate::tooling::diff(&plan.changes().unwrap()[0]).unwrap().to_string();
     assert!(
         !diff.contains("hush") && !diff.contains("777") && diff.contains("size = 0 -> 1"),
         "{diff}"
@@ -108,7 +108,7 @@ proptest! {
         let text = plan_of(json!({"actions": ["update"], "before": plain(&before), "after": marked, "after_sensitive": mask}));
         let plan = StateFile::parse(&text)?;
         let change = &plan.changes()?[0];
-        let (diff, instance) = (change.diff()?, change.after.as_ref().unwrap());
+        let (diff, instance) = (k8s_tfstate::tooling::diff(change)?, change.after.as_ref().unwrap());
         let typed = instance.stored()?.read(after.schema());
         let shown = format!(
             "{plan:?} {change:?} {} {diff} {diff:?} {} {:?} {:?} {typed:?}",
