@@ -1,4 +1,4 @@
-//! Pure functions between Kubernetes Services ([`k8s_openapi`]) and Terraform's state, for
+//! Pure functions between Kubernetes objects ([`k8s_openapi`]) and Terraform's state, for
 //! providers and tooling. Nothing here does I/O.
 //!
 //! ```
@@ -18,9 +18,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Your program chooses the Kubernetes version, by enabling one `v1_*` feature of `k8s-openapi`.
-//! This crate's features only add: `msgpack` (the provider protocol's codec), `yaml` (YAML
-//! manifests) and `proptest` (strategies). The [`guide`] has the longer explanations.
+//! | To | Read | Start from |
+//! |---|---|---|
+//! | convert objects, and look up paths | [`guide::converting`] | [`service`], [`hashicorp`], [`State`] |
+//! | read states and plans | [`guide::reading`] | [`statefile`], [`tooling`] |
+//! | compare a state with a cluster | [`guide::drift`] | [`tooling`] |
+//! | upgrade, move or adopt | [`guide::migrating`] | [`tooling`], [`service::adopt`] |
+//! | write a provider | [`guide::providers`] | [`resource`], [`mapping`], `protocol` |
+//! | test either | [`guide::testing`] | [`State`], [`plan`](mod@plan) |
+//!
+//! The [glossary](guide::glossary) explains the words. Your program chooses the Kubernetes version,
+//! by enabling one `v1_*` feature of `k8s-openapi`. This crate's features only add: `yaml` (YAML
+//! manifests), `msgpack` (the provider protocol's codec), `protocol` (its messages) and `proptest`
+//! (strategies).
 //!
 //! # Writing a provider
 //!
@@ -52,7 +62,7 @@
 //! # Ok::<(), k8s_tfstate::Error>(())
 //! ```
 //!
-//! For resources of your own, see [`mapping`], [`upgrade`] and [`plan`].
+//! The [`resource`] module has the same calls for a kind of your own.
 //!
 //! # Writing a tool
 //!
@@ -77,27 +87,6 @@
 //!     let config = service::configuration(&read.state, Allocated::Omit)?;
 //!     assert!(hcl::resource(service::TYPE_NAME, "db", &config)?.contains(r#"= "db.example.com""#));
 //! }
-//! # Ok::<(), k8s_tfstate::Error>(())
-//! ```
-//!
-//! # Testing either
-//!
-//! A [`State`] prints deterministically and masks sensitive values, so it can go straight into a
-//! snapshot. [`plan::check_plan`] and [`plan::check_result`] give Terraform's verdict without
-//! running it.
-//!
-//! ```
-//! use k8s_tfstate::{State, Value, service::Shape};
-//!
-//! let mut state = State::null(Shape::Complete.schema());
-//! state.set("metadata.name", "web")?;
-//! state.set("metadata.uid", Value::UNKNOWN)?;
-//! assert_eq!(state.to_string(), r#"{
-//!     metadata {
-//!         name = "web"
-//!         uid  = (known after apply)
-//!     }
-//! }"#);
 //! # Ok::<(), k8s_tfstate::Error>(())
 //! ```
 
@@ -136,8 +125,14 @@ pub use crate::value::{Type, Value};
 pub mod guide {
     #[doc = include_str!("../docs/attributes.md")]
     pub mod attributes {}
+    #[doc = include_str!("../docs/converting.md")]
+    pub mod converting {}
     #[doc = include_str!("../docs/differences.md")]
     pub mod differences {}
+    #[doc = include_str!("../docs/glossary.md")]
+    pub mod glossary {}
+    #[doc = include_str!("../docs/kinds.md")]
+    pub mod kinds {}
     #[doc = include_str!("../docs/limits.md")]
     pub mod limits {}
     #[doc = include_str!("../docs/migrating.md")]
@@ -148,6 +143,8 @@ pub mod guide {
     pub mod shapes {}
     #[doc = include_str!("../docs/state-files.md")]
     pub mod state_files {}
+    #[doc = include_str!("../docs/testing.md")]
+    pub mod testing {}
     #[doc = include_str!("../docs/validation.md")]
     pub mod validation {}
 }
