@@ -36,6 +36,7 @@ mod instance;
 mod kubectl;
 mod layout;
 pub(crate) mod manifest;
+pub(crate) mod manifest_plan;
 mod scalar;
 pub(crate) mod secret;
 mod table;

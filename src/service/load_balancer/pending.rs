@@ -66,23 +66,19 @@ pub fn explain_pending(service: &Service) -> Option<Diagnostic> {
         ));
     }
     for condition in service.status.iter().flat_map(|status| list(&status.conditions)) {
-        let details: Vec<_> = [&condition.reason, &condition.message]
-            .into_iter()
-            .filter(|text| !text.is_empty())
-            .map(|text| format!(": {text}"))
-            .collect();
-        facts.push(format!(
-            "Condition {} is {}{}",
-            condition.type_,
-            condition.status,
-            details.concat().trim_end_matches('.')
-        ));
+        let mut fact = format!("Condition {} is {}", condition.type_, condition.status);
+        for detail in [&condition.reason, &condition.message] {
+            if !detail.is_empty() {
+                fact = format!("{fact}: {detail}");
+            }
+        }
+        // The facts are joined with full stops.
+        facts.push(fact.trim_end_matches('.').to_owned());
     }
     for port in ingress_of(service).iter().flat_map(|ingress| list(&ingress.ports)) {
-        facts.extend(
-            text(&port.error)
-                .map(|error| format!("Port {}/{} reports {error}", port.port, port.protocol)),
-        );
+        if let Some(error) = text(&port.error) {
+            facts.push(format!("Port {}/{} reports {error}", port.port, port.protocol));
+        }
     }
     let fix = "see the Service's events and the log of the load balancer's controller, or set `wait_for_load_balancer = false`";
     Some(Diagnostic::new(Severity::Error, ingress_path(), facts.join(". "), fix))

@@ -22,11 +22,10 @@ use k8s_openapi::api::core::v1::Service;
 
 use super::Shape;
 use crate::codec::json;
+use crate::hashicorp::manifest_plan;
 use crate::object::tree::from_tree_with_ignored;
-use crate::path::path;
-use crate::schema::Block;
 use crate::service::convert::read_numeric_targets;
-use crate::value::{Dynamic, Dynamics};
+use crate::value::Dynamics;
 use crate::{Change, Error, ErrorKind, Path, Result, Type, Value};
 
 /// A Service as a configuration would write it: objects and tuples, with only the fields it has.
@@ -63,19 +62,10 @@ pub fn to_service(value: &Value) -> Result<Service> {
 ///
 /// As [`to_service`], except that values other than `apiVersion` and `kind` may be unknown.
 pub fn plan(manifest: &Value) -> Result<Value> {
-    static TYPE: LazyLock<Type> = LazyLock::new(|| {
-        let fields =
-            api_fields(Shape::Complete.schema().block()).filter(|(name, _)| *name != "status");
-        Type::object(fields.chain([("apiVersion", Type::String), ("kind", Type::String)]))
-    });
+    static TYPE: LazyLock<Type> =
+        LazyLock::new(|| manifest_plan::object_type(Shape::Complete.schema().block()));
     to_service(&without(manifest, Value::is_unknown))?;
-    let mut object = manifest.clone();
-    TYPE.conform(&mut object, Dynamics::Bare)?;
-    open_up(&mut object);
-    for map in ["labels", "annotations"] {
-        object.replace_at(path!["metadata", map].steps(), Value::UNKNOWN);
-    }
-    Ok(Dynamic::wrap(TYPE.clone(), object))
+    manifest_plan::plan(&TYPE, manifest)
 }
 
 /// The server's `reply` in the type of the `planned` value, and what that type leaves out.
@@ -87,65 +77,7 @@ pub fn plan(manifest: &Value) -> Result<Value> {
 ///
 /// If a field of the reply cannot take the planned type.
 pub fn conform(planned: &Value, reply: &Service) -> Result<(Value, Vec<Change>)> {
-    let ty = if let Value::Dynamic(dynamic) = planned {
-        dynamic.ty().clone()
-    } else {
-        Type::of(planned)
-    };
-    let mut object = from_service(reply)?.concrete().clone();
-    let mut left_out = Vec::new();
-    narrow(&mut object, planned, &ty, &mut Path::root(), &mut left_out);
-    Ok((Dynamic::typed(ty, object)?, left_out))
-}
-
-fn narrow(
-    reply: &mut Value,
-    planned: &Value,
-    ty: &Type,
-    path: &mut Path,
-    left_out: &mut Vec<Change>,
-) {
-    let is_empty =
-        |value: &Value| value.is_zero() || value.is_keyed() && value.entries().next().is_none();
-    if reply.is_null() && is_empty(planned) {
-        *reply = planned.concrete().clone();
-    }
-    let owned_by_key = planned.is_keyed() && path.names().next() == Some("metadata");
-    match reply {
-        Value::Object(object) if matches!(ty, Type::Object(_) | Type::Map(_)) => object
-            .edit_as_map(|fields| {
-                for (name, _) in planned.entries().filter(|(_, value)| is_empty(value)) {
-                    fields.insert(name, fields.get(name).cloned().unwrap_or_default());
-                }
-                fields.retain(|name, value| {
-                    let ty = match ty {
-                        Type::Object(object) => object.get(name),
-                        map => map.item(0).filter(|_| !owned_by_key || planned.get(name).is_some()),
-                    };
-                    path.push(name);
-                    match ty {
-                        Some(ty) => narrow(value, planned.field(name), ty, path, left_out),
-                        None => left_out.push(Change::dropped(path.clone(), "it was not planned")),
-                    }
-                    path.pop();
-                    ty.is_some()
-                });
-            }),
-        Value::Tuple(items) => {
-            for (i, item) in items.iter_mut().enumerate() {
-                path.push(i);
-                narrow(
-                    item,
-                    planned.items().get(i).unwrap_or(&Value::Null),
-                    ty.item(i).unwrap_or(&Type::Dynamic),
-                    path,
-                    left_out,
-                );
-                path.pop();
-            }
-        }
-        _ => {}
-    }
+    manifest_plan::conform(planned, from_service(reply)?.concrete().clone())
 }
 
 fn decode(value: &Value) -> Result<(Service, Vec<Path>)> {
@@ -189,27 +121,4 @@ fn without(value: &Value, unwanted: fn(&Value) -> bool) -> Value {
         }
         None => value.concrete().clone(),
     }
-}
-
-fn open_up(value: &mut Value) {
-    match value {
-        Value::Null => *value = Value::UNKNOWN,
-        Value::Object(object) => object.values_mut().iter_mut().for_each(open_up),
-        Value::List(items) => items.iter_mut().for_each(open_up),
-        _ => {}
-    }
-}
-
-fn api_fields(block: &Block) -> impl Iterator<Item = (&'static str, Type)> {
-    block.attributes().iter().filter_map(|attribute| {
-        let ty = match (attribute.nested(), attribute.ty()) {
-            (Some(nested), _) => {
-                let object = Type::object(api_fields(&nested.block).collect::<Vec<_>>());
-                if attribute.holds_one() { object } else { Type::list(object) }
-            }
-            (None, Type::Set(member)) => Type::List(member.clone()),
-            (None, ty) => ty.clone(),
-        };
-        Some((attribute.api_name?, ty))
-    })
 }

@@ -37,20 +37,7 @@ pub(super) fn check(
     external_ips(findings, spec);
     source_ranges(findings, metadata, spec);
     if spec.is_external_name() {
-        let addresses = given.path(None);
-        for (path, is_set) in [
-            (addresses, spec.cluster_ips.is_some()),
-            (in_spec("ip_families"), spec.ip_families.is_some()),
-            (in_spec("ip_family_policy"), spec.ip_family_policy.is_some()),
-        ] {
-            if is_set {
-                findings.error(
-                    path,
-                    "an ExternalName Service has no cluster_ips or IP families",
-                    "remove it",
-                );
-            }
-        }
+        no_addresses(findings, spec, given);
         return;
     }
     findings.one_of(
@@ -62,16 +49,35 @@ pub(super) fn check(
         families(findings, list(&spec.ip_families));
     }
     if findings.knows_spec(&["cluster_ips"]) {
-        cluster_ips(findings, spec, given);
+        cluster_ip_list(findings, spec, given);
+        each_cluster_ip(findings, spec, given);
     }
+    enough_stacks(findings, spec);
+}
+
+fn no_addresses(findings: &mut Findings<'_>, spec: &ServiceSpec, given: Given) {
+    for (path, is_set) in [
+        (given.path(None), spec.cluster_ips.is_some()),
+        (in_spec("ip_families"), spec.ip_families.is_some()),
+        (in_spec("ip_family_policy"), spec.ip_family_policy.is_some()),
+    ] {
+        if is_set {
+            let cause = "an ExternalName Service has no cluster_ips or IP families";
+            findings.error(path, cause, "remove it");
+        }
+    }
+}
+
+/// Two families need a dual-stack policy, and the policy may be a default.
+fn enough_stacks(findings: &mut Findings<'_>, spec: &mut ServiceSpec) {
+    // A headless Service's default depends on whether it has a selector.
     let default_is_known = findings.knows_spec(&["type", "cluster_ip"])
         && (!spec.is_headless() || findings.knows_spec(&["selector"]));
     if default_is_known {
         defaults::fill_family_policy(spec);
     }
-    if spec.ip_family_policy.as_deref() == Some("SingleStack")
-        && [&spec.cluster_ips, &spec.ip_families].iter().any(|given| list(given).len() == 2)
-    {
+    let has_two = list(&spec.cluster_ips).len() == 2 || list(&spec.ip_families).len() == 2;
+    if has_two && spec.ip_family_policy.as_deref() == Some("SingleStack") {
         let fix = "set it to RequireDualStack or PreferDualStack";
         findings.error(
             in_spec("ip_family_policy"),
@@ -117,54 +123,50 @@ fn families(findings: &mut Findings<'_>, families: &[String]) {
     }
 }
 
-fn cluster_ips(findings: &mut Findings<'_>, spec: &ServiceSpec, given: Given) {
-    let addresses = list(&spec.cluster_ips);
-    let Some(first) = addresses.first() else { return };
-    let mut whole = |cause, fix| findings.error(in_spec("cluster_ips"), cause, fix);
-    match &addresses[1..] {
-        [_, ..] if first == "None" => {
-            whole("`None` cannot stand beside an address", "keep one or the other")
-        }
-        [_, _, ..] => whole("there are more than two addresses", "keep one for each IP family"),
-        [second] if ip::family(first).is_some() && ip::family(first) == ip::family(second) => {
-            whole("both addresses are of one IP family", "keep one for each IP family");
-        }
-        _ => {}
+/// What is wrong with the cluster IPs taken together.
+fn cluster_ip_list(findings: &mut Findings<'_>, spec: &ServiceSpec, given: Given) {
+    let [first, others @ ..] = list(&spec.cluster_ips) else { return };
+    let path = || in_spec("cluster_ips");
+    let one_of_each = "keep one for each IP family";
+    if first == "None" && !others.is_empty() {
+        findings.error(path(), "`None` cannot stand beside an address", "keep one or the other");
+    } else if others.len() > 1 {
+        findings.error(path(), "there are more than two addresses", one_of_each);
+    } else if let [second] = others
+        && ip::family(first).is_some_and(|family| Some(family) == ip::family(second))
+    {
+        findings.error(path(), "both addresses are of one IP family", one_of_each);
     }
     if spec.cluster_ip.as_ref() != Some(first) && findings.knows_spec(&["cluster_ip"]) {
-        findings.error(
-            in_spec("cluster_ips"),
-            "its first address is not `cluster_ip`",
-            "set `cluster_ip` to that address too",
-        );
+        let fix = "set `cluster_ip` to that address too";
+        findings.error(path(), "its first address is not `cluster_ip`", fix);
     }
-    if addresses == ["None"] && spec.has_node_ports() {
+    if first == "None" && others.is_empty() && spec.has_node_ports() {
         let cause =
             "a NodePort or LoadBalancer Service needs real cluster_ips, so it cannot be headless";
         findings.error(given.path(Some(0)), cause, "leave the address out, or use type ClusterIP");
     }
+}
+
+fn each_cluster_ip(findings: &mut Findings<'_>, spec: &ServiceSpec, given: Given) {
     let families =
         if findings.knows_spec(&["ip_families"]) { list(&spec.ip_families) } else { &[] };
-    for (i, address) in
-        addresses.iter().enumerate().filter(|(i, address)| *i > 0 || *address != "None")
-    {
-        let path = given.path(Some(i));
-        match (ip::family(address), families.get(i).map(String::as_str)) {
-            (None, _) => findings.invalid(
-                path,
-                address,
-                IP.problem,
-                "write one, or leave `cluster_ip` and `cluster_ips` out to have it allocated",
-            ),
-            (Some(family), Some(wanted @ ("IPv4" | "IPv6"))) if family != wanted => {
-                findings.invalid(
-                    path,
-                    address,
-                    "is not of the family that `ip_families` has for it",
-                    "put `cluster_ips` and `ip_families` in the same order",
-                );
-            }
-            _ => {}
+    for (i, address) in list(&spec.cluster_ips).iter().enumerate() {
+        // In the first place, `None` means headless.
+        if i == 0 && address == "None" {
+            continue;
+        }
+        let Some(family) = ip::family(address) else {
+            let fix = "write one, or leave `cluster_ip` and `cluster_ips` out to have it allocated";
+            findings.invalid(given.path(Some(i)), address, IP.problem, fix);
+            continue;
+        };
+        // A misspelt family is reported on its own.
+        let wanted = families.get(i).filter(|wanted| matches!(wanted.as_str(), "IPv4" | "IPv6"));
+        if wanted.is_some_and(|wanted| wanted != family) {
+            let problem = "is not of the family that `ip_families` has for it";
+            let fix = "put `cluster_ips` and `ip_families` in the same order";
+            findings.invalid(given.path(Some(i)), address, problem, fix);
         }
     }
 }
@@ -186,6 +188,7 @@ fn external_ips(findings: &mut Findings<'_>, spec: &ServiceSpec) {
 /// Addresses that could reach the node itself or its link, which no Service may claim.
 fn is_special(address: IpAddr) -> bool {
     let address = address.to_canonical();
+    // Link-local multicast counts too: 224.0.0.0/24, and ffX2::/16 whatever its flags.
     let is_link_local = match address {
         IpAddr::V4(address) => {
             address.is_link_local() || matches!(address.octets(), [224, 0, 0, _])

@@ -14,11 +14,14 @@ use crate::service::rules::questions::SpecExt;
 use crate::service::rules::{in_port, in_spec, ip};
 use crate::service::table::ingress_path;
 
+const ALIAS: &str = "an ExternalName Service";
+
 /// `spec` is as it was written, without defaults.
 pub(super) fn check(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &ServiceSpec) {
     deprecated(findings, metadata, spec);
     if findings.knows_spec(&["type"]) {
         ignored(findings, spec);
+        node_ports(findings, spec);
     }
     if spec.session_affinity_config.is_some()
         && text(&spec.session_affinity).is_none_or(|affinity| affinity == "None")
@@ -68,53 +71,54 @@ fn deprecated(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &Service
     }
 }
 
+/// Fields that the server stores, but that nothing acts on for this type.
 fn ignored(findings: &mut Findings<'_>, spec: &ServiceSpec) {
-    let (alias, headless) = (spec.is_external_name(), spec.is_headless());
-    let unproxied = if alias { "an ExternalName Service" } else { "a headless Service" };
-    for (name, is_ignored, by) in [
-        ("external_name", spec.external_name.is_some() && !alias, "any type but ExternalName"),
-        (
-            "load_balancer_ip",
-            spec.load_balancer_ip.is_some() && !spec.is_load_balancer(),
-            "any type but LoadBalancer",
-        ),
-        ("selector", spec.selector.is_some() && alias, unproxied),
-        ("internal_traffic_policy", spec.internal_traffic_policy.is_some() && alias, unproxied),
-        (
-            "traffic_distribution",
-            spec.traffic_distribution.is_some() && (alias || headless),
-            unproxied,
-        ),
-        ("external_ips", spec.external_ips.is_some() && (alias || headless), unproxied),
-        (
-            "session_affinity",
-            text(&spec.session_affinity) == Some("ClientIP") && (alias || headless),
-            unproxied,
-        ),
-    ] {
-        if is_ignored {
-            findings.warn(in_spec(name), format!("it has no effect on {by}"), "remove it");
+    let mut warn_if_set = |name, is_set: bool, service: &str| {
+        if is_set {
+            findings.warn(in_spec(name), format!("it has no effect on {service}"), "remove it");
         }
+    };
+    let is_alias = spec.is_external_name();
+    if !is_alias {
+        warn_if_set("external_name", spec.external_name.is_some(), "any type but ExternalName");
     }
-    for (i, node_port) in
-        spec.port_list().iter().enumerate().filter_map(|(i, port)| Some((i, port.node_port?)))
-    {
-        if alias {
-            findings.warn(
-                in_port(i, "node_port"),
-                format!("it has no effect on {unproxied}"),
-                "remove it",
-            );
-        } else if spec.has_node_ports() && matches!(node_port, 1..30_000 | 32_768..=65_535) {
-            findings.warn(
-                in_port(i, "node_port"),
-                "it is outside the usual range of 30000 to 32767",
-                "make sure that the cluster allows it",
-            );
+    if !spec.is_load_balancer() {
+        warn_if_set(
+            "load_balancer_ip",
+            spec.load_balancer_ip.is_some(),
+            "any type but LoadBalancer",
+        );
+    }
+    // An ExternalName Service is only an alias in DNS, with no endpoints.
+    if is_alias {
+        warn_if_set("selector", spec.selector.is_some(), ALIAS);
+        warn_if_set("internal_traffic_policy", spec.internal_traffic_policy.is_some(), ALIAS);
+    }
+    // These steer kube-proxy, which handles only Services that have a cluster IP.
+    if is_alias || spec.is_headless() {
+        let service = if is_alias { ALIAS } else { "a headless Service" };
+        warn_if_set("traffic_distribution", spec.traffic_distribution.is_some(), service);
+        warn_if_set("external_ips", spec.external_ips.is_some(), service);
+        warn_if_set("session_affinity", text(&spec.session_affinity) == Some("ClientIP"), service);
+    }
+}
+
+fn node_ports(findings: &mut Findings<'_>, spec: &ServiceSpec) {
+    for (i, port) in spec.port_list().iter().enumerate() {
+        let Some(node_port) = port.node_port else { continue };
+        // Each cluster sets its own range, so only the cluster can refuse one.
+        let is_unusual = matches!(node_port, 1..30_000 | 32_768..=65_535);
+        let path = || in_port(i, "node_port");
+        if spec.is_external_name() {
+            findings.warn(path(), format!("it has no effect on {ALIAS}"), "remove it");
+        } else if spec.has_node_ports() && is_unusual {
+            let cause = "it is outside the usual range of 30000 to 32767";
+            findings.warn(path(), cause, "make sure that the cluster allows it");
         }
     }
 }
 
+/// What only some of the supported Kubernetes versions refuse.
 fn by_version(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &ServiceSpec) {
     for (attribute, name) in [("name", &metadata.name), ("generate_name", &metadata.generate_name)]
     {
