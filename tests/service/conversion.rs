@@ -58,6 +58,17 @@ proptest! {
     }
 }
 
+#[test]
+fn both_ways_to_hashicorps_shape_give_one_state() {
+    for service in recorded("provider-3.1.0") {
+        let converted = Shape::Hashicorp.convert(&flatten(&service)).unwrap();
+        let direct = k8s_tfstate::hashicorp::flatten(&service).unwrap();
+        assert_eq!(converted.state, direct.state);
+        let by_catalogue = k8s_tfstate::hashicorp::expand(&direct.state).unwrap().object;
+        assert_eq!(expand(&direct.state).unwrap(), normalize(&by_catalogue));
+    }
+}
+
 /// The laws would hold even if two fields were swapped both ways, so this checks each against
 /// k8s-openapi's own JSON. It also shows that the strategy reaches every attribute.
 #[test]

@@ -1,10 +1,11 @@
 use insta::assert_snapshot;
 use k8s_tfstate::codec::flatmap::{self, Flatmap, SetHash};
-use k8s_tfstate::codec::{json, msgpack};
+use k8s_tfstate::codec::{hcl, json, msgpack};
+use k8s_tfstate::schema::{Attribute, Block, Usage};
 use k8s_tfstate::strategies::Domain;
 use k8s_tfstate::upgrade::Stored;
 use k8s_tfstate::value::Refinements;
-use k8s_tfstate::{ErrorKind, State, Value};
+use k8s_tfstate::{ErrorKind, Schema, State, Type, Value};
 use proptest::prelude::*;
 
 use crate::support::{lines, seeded};
@@ -176,4 +177,31 @@ fn set_members_have_the_sdks_hashes_and_survive_a_collision() {
         flatmap::decode(&schema, &flatmap::encode(&colliding, SetHash::BareString).unwrap()),
         Ok(colliding)
     );
+}
+
+#[test]
+fn text_of_several_lines_is_a_heredoc_where_that_is_exact() {
+    let files = Attribute::new("files", Type::map(Type::String), Usage::Optional);
+    let mut state = State::null(&Schema::new(0, Block::new([files])));
+    state.set("files.script", "echo ${HOME}\n\n  EOT\n").unwrap();
+    state.set("files.indented", " a\n b\n").unwrap();
+    state.set("files.unended", "a\nb").unwrap();
+    state.set("files.windows", "a\r\nb\r\n").unwrap();
+    let expected = r#"resource "a" "b" {
+  files = {
+    indented = <<EOT
+ a
+ b
+EOT
+    script   = <<-EOT_
+      echo $${HOME}
+
+        EOT
+    EOT_
+    unended  = "a\nb"
+    windows  = "a\r\nb\r\n"
+  }
+}
+"#;
+    assert_eq!(hcl::resource("a", "b", &state).unwrap(), expected);
 }
