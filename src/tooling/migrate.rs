@@ -60,19 +60,31 @@ pub struct Rename {
 ///
 /// If the file is from `show -json`, which cannot be written back.
 pub fn migrate(file: &mut StateFile<'_>) -> Result<Moves> {
+    migrate_blocks(file, |_| true)
+}
+
+/// Like [`migrate`], for the blocks that `is_chosen` picks by their address. This can leave out a
+/// module whose source is not yours to edit.
+///
+/// # Errors
+///
+/// As [`migrate`].
+pub fn migrate_blocks(
+    file: &mut StateFile<'_>,
+    mut is_chosen: impl FnMut(&Address) -> bool,
+) -> Result<Moves> {
     let mut mover = Mover::new(file)?;
     for (block, resources) in blocks(file) {
-        match ResourceType::find(block.mode(), block.type_name()).map(ResourceType::twin) {
-            Some(Twin::Is(twin)) => {
-                if mover.is_movable(&block, &resources, twin.name()) {
+        match twin(&block) {
+            Twin::NotNeeded => {}
+            Twin::Lacking(reason) => mover.keep(&block, reason),
+            Twin::Is(twin) => {
+                if !is_chosen(&block) {
+                    mover.keep(&block, "it was not chosen");
+                } else if mover.is_movable(&block, &resources, twin.name()) {
                     mover.targets.insert(block, twin.name());
                 }
             }
-            Some(Twin::Lacking(reason)) => mover.keep(&block, reason),
-            None if block.type_name() == "kubernetes_certificate_signing_request" => {
-                mover.keep(&block, "its `_v1` type has other attributes");
-            }
-            Some(Twin::NotNeeded) | None => {}
         }
     }
     Ok(mover.finish(file))
@@ -126,6 +138,14 @@ pub fn migrate_manifests(
         }
     }
     Ok(mover.finish(file))
+}
+
+fn twin(block: &Address) -> Twin {
+    // This is the one deprecated type that the catalogue leaves out.
+    if block.type_name() == "kubernetes_certificate_signing_request" {
+        return Twin::Lacking("its `_v1` type has other attributes");
+    }
+    ResourceType::find(block.mode(), block.type_name()).map_or(Twin::NotNeeded, ResourceType::twin)
 }
 
 /// A copy of `manifest` as a typed resource, so that a failure leaves the file as it was.

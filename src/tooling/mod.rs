@@ -6,7 +6,7 @@
 //! | read one instance | [`read_object`], [`read_as`], [`read_state`], [`look_up`] |
 //! | see what a plan does | [`read_change`], [`diff()`] |
 //! | write YAML | [`export()`] |
-//! | bring a state up to date | [`upgrade_file`], [`migrate()`], [`migrate_manifests`] |
+//! | bring a state up to date | [`upgrade_file`], [`migrate()`], [`migrate_blocks`], [`migrate_manifests`] |
 //!
 //! The guide has a page on [reading](crate::guide::reading) and one on
 //! [migrating](crate::guide::migrating).
@@ -23,7 +23,7 @@ pub use self::changes::{ObjectChange, read_change};
 pub use self::diff::diff;
 pub use self::export::{Export, Secrets, export};
 pub use self::lookup::look_up;
-pub use self::migrate::{Moves, Rename, migrate, migrate_manifests};
+pub use self::migrate::{Moves, Rename, migrate, migrate_blocks, migrate_manifests};
 pub use self::objects::{objects, objects_of};
 pub use self::read::{read_as, read_object, read_state};
 #[doc(no_inline)]

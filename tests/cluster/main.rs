@@ -9,6 +9,7 @@ mod statefiles;
 #[path = "../support/mod.rs"]
 mod support;
 mod terraform;
+mod tooling;
 
 use std::sync::{Mutex, MutexGuard};
 

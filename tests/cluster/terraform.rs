@@ -2,10 +2,10 @@
 
 use k8s_openapi::api::core::v1::Service;
 use k8s_tfstate::codec::{hcl, json as cty};
-use k8s_tfstate::schema::ProviderSchemas;
+use k8s_tfstate::schema::{Mode, ProviderSchemas};
 use k8s_tfstate::service::{self, Allocated};
-use k8s_tfstate::statefile::StateFile;
-use k8s_tfstate::{Value, strategies};
+use k8s_tfstate::statefile::{Resource, StateFile};
+use k8s_tfstate::{Value, strategies, tooling};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use serde_json::json;
@@ -76,7 +76,12 @@ fn upgraded_states_are_shown_and_need_no_replacement() {
                 live.iter().find(|service| service.metadata.name.as_deref() == Some(name)).unwrap();
             let config =
                 service::configuration(&service::flatten(service), Allocated::Omit).unwrap();
-            hcl::resource(service::TYPE_NAME, label, &config).unwrap()
+            // An upgrade changes no address, so the configuration keeps its old types.
+            let is_label = |it: &&Resource<'_>| {
+                it.address().name() == label && it.address().mode() == Mode::Managed
+            };
+            let old = file.resources().iter().find(is_label).unwrap();
+            hcl::resource(old.address().type_name(), label, &config).unwrap()
         };
         let headless = resource("headless", "headless-0")
             .replacen('{', "{\ncount = 2", 1)
@@ -109,10 +114,10 @@ fn upgraded_states_are_shown_and_need_no_replacement() {
 
         folder.run("plan -out=plan");
         let changes = folder.json("show -json plan")["resource_changes"].take();
-        let services =
-            changes.as_array().unwrap().iter().filter(|change| {
-                change["type"] == service::TYPE_NAME && change["mode"] == "managed"
-            });
+        let services = changes.as_array().unwrap().iter().filter(|change| {
+            change["type"].as_str().unwrap().starts_with("kubernetes_service")
+                && change["mode"] == "managed"
+        });
         let actions: Vec<_> = services.map(|change| change["change"]["actions"].clone()).collect();
         assert!(
             actions.len() == 4
@@ -169,6 +174,7 @@ fn strict_lookup_agrees_with_the_console() {
     let text = data("terraform-1.15-provider-2.38.0/terraform.tfstate");
     let mut file = StateFile::parse(&text).unwrap();
     service::upgrade_file(&mut file, &ProviderSchemas::default());
+    tooling::migrate(&mut file).unwrap();
     let state = service::read_instance(file.instance("kubernetes_service_v1.lb").unwrap())
         .unwrap()
         .unwrap()

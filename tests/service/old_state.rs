@@ -5,7 +5,7 @@ use k8s_tfstate::schema::{Mode, ProviderSchemas};
 use k8s_tfstate::service::{self, Id, Shape, expand, read_instance, upgrade_file};
 use k8s_tfstate::statefile::StateFile;
 use k8s_tfstate::upgrade::Stored;
-use k8s_tfstate::{State, strategies};
+use k8s_tfstate::{State, strategies, tooling};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
@@ -42,6 +42,20 @@ fn upgraded(file: &Json) -> (Json, String) {
     let mut file = StateFile::parse(&text).unwrap();
     let notes = upgrade_file(&mut file, &ProviderSchemas::default());
     (json(&file.to_json().unwrap()), lines(notes))
+}
+
+/// Upgraded, and then with every Service moved to `kubernetes_service_v1`.
+fn moved(file: &Json) -> (Json, String) {
+    let text = file.to_string();
+    let mut file = StateFile::parse(&text).unwrap();
+    let mut notes = upgrade_file(&mut file, &ProviderSchemas::default());
+    notes.extend(tooling::migrate(&mut file).unwrap().notes);
+    notes.extend(tooling::migrate_manifests(&mut file, |_| true).unwrap().notes);
+    (json(&file.to_json().unwrap()), lines(notes))
+}
+
+fn addresses(file: &Json) -> String {
+    lines(StateFile::parse(&file.to_string()).unwrap().instances().map(|it| it.address()))
 }
 
 fn resource(type_name: &str, name: &str, instance: Json) -> Json {
@@ -115,13 +129,15 @@ fn the_recorded_flatmaps_are_written_back_key_for_key() {
 }
 
 #[test]
-fn upgrading_a_file_keeps_its_services_and_is_idempotent() {
+fn upgrading_a_file_keeps_its_addresses_and_services_and_is_idempotent() {
     for (_, text, _) in recorded_states().filter(|(_, text, _)| !text.contains("format_version")) {
         let (once, _) = upgraded(&json(&text));
         let services = |text: &str| {
             states(text).iter().map(|state| expand(state).unwrap()).collect::<Vec<_>>()
         };
         assert_eq!(services(&once.to_string()), services(&text));
+        assert_eq!(addresses(&once), addresses(&json(&text)));
+        assert_eq!(services(&moved(&once).0.to_string()), services(&text));
         assert_eq!(upgraded(&once), (once, String::new()));
     }
 }
@@ -167,11 +183,10 @@ fn the_address_moves_into_the_status_with_its_mark() {
         "user",
         json!({"attributes": {}, "dependencies": ["kubernetes_service.web", "kubernetes_service.webs"]}),
     );
-    let (new, notes) = upgraded(&file(json!([old, user])));
+    let (new, notes) = moved(&file(json!([old, user])));
     assert_snapshot!(notes, @"
     kubernetes_service.web: moved load_balancer_ingress to status[0].load_balancer[0].ingress: provider 2.0 keeps it in the status
     kubernetes_service.web: dropped metadata[0].self_link: Kubernetes stopped setting it in 1.20
-    kubernetes_service.web: moved to kubernetes_service_v1.web
     ");
     assert_eq!(
         new["resources"][1]["instances"][0]["dependencies"],
@@ -214,22 +229,14 @@ fn a_bad_instance_is_named_and_left_untouched() {
         ),
         resource("kubernetes_service", "empty", json!({"attributes": null})),
         resource("kubernetes_service", "odd", json!(7)),
-        resource("kubernetes_service", "taken", good.clone()),
-        resource("kubernetes_service_v1", "taken", good.clone()),
         resource("kubernetes_service", "good", good),
     ]));
     let (after, notes) = upgraded(&before);
     assert_snapshot!(notes, @"
-    error: kubernetes_service.newer: schema version 3 is newer than 2, the newest supported
+    error: kubernetes_service.newer: schema version 3 is newer than 1, the newest supported
     error: kubernetes_service.typed: spec[0].port[0].port: expected a number, found other text
     error: kubernetes_service.empty: the instance has no attributes
     error: kubernetes_service.odd: the instance is not an object
-    kubernetes_service.newer: not moved, because not every instance is a readable Service
-    kubernetes_service.typed: not moved, because not every instance is a readable Service
-    kubernetes_service.empty: not moved, because not every instance is a readable Service
-    kubernetes_service.odd: not moved, because not every instance is a readable Service
-    error: kubernetes_service.taken: cannot move to kubernetes_service_v1.taken, because that address is taken
-    kubernetes_service.good: moved to kubernetes_service_v1.good
     ");
     assert_eq!(
         after["resources"].as_array().unwrap()[..4],
@@ -247,9 +254,8 @@ fn a_manifest_moves_with_only_its_own_keys() {
     let step = |name| json!({"type": "get_attr", "value": name});
     instance["sensitive_attributes"] =
         json!([[step("manifest"), step("spec"), step("selector"), step("component")]]);
-    let (after, notes) = upgraded(&recorded);
+    let (after, notes) = moved(&recorded);
     assert_snapshot!(notes, @r#"
-    kubernetes_manifest.injector: moved to kubernetes_service_v1.injector
     kubernetes_service_v1.injector: dropped metadata[0].annotations["example.com/theirs"]: it is not in the manifest
     kubernetes_service_v1.injector: dropped computed_fields: only kubernetes_manifest has it
     "#);
@@ -261,9 +267,9 @@ fn a_manifest_moves_with_only_its_own_keys() {
     let text = recorded.to_string();
     let file = StateFile::parse(&text).unwrap();
     let stored = || file.instance("kubernetes_manifest.injector").unwrap().stored().unwrap();
-    let moved = service::move_state("kubernetes_manifest", stored()).unwrap().state;
+    let state = service::move_state("kubernetes_manifest", stored()).unwrap().state;
     assert_eq!(
-        moved.get("spec.port[*].target_port").unwrap().to_string(),
+        state.get("spec.port[*].target_port").unwrap().to_string(),
         "[\n    \"http\",\n    \"9102\",\n]"
     );
     assert!(service::move_state("kubernetes_pod", stored()).is_err());
@@ -302,10 +308,10 @@ fn a_moved_manifest_keeps_its_timeout_and_hides_a_sensitive_name() {
     let instance = &mut recorded["resources"][1]["instances"][0];
     instance["attributes"]["timeouts"] = json!([{"create": "5m", "delete": "1m", "update": null}]);
     instance["sensitive_attributes"] = json!([[{"type": "get_attr", "value": "manifest"}]]);
-    let (after, notes) = upgraded(&recorded);
-    let moved = states(&after.to_string()).remove(1);
-    assert_eq!(moved.get_str("timeouts.create"), Ok(Some("5m")));
-    assert!(notes.contains("dropped timeouts.delete") && !moved.to_string().contains("injector"));
+    let (after, notes) = moved(&recorded);
+    let state = states(&after.to_string()).remove(1);
+    assert_eq!(state.get_str("timeouts.create"), Ok(Some("5m")));
+    assert!(notes.contains("dropped timeouts.delete") && !state.to_string().contains("injector"));
 }
 
 #[test]
@@ -313,7 +319,7 @@ fn a_manifest_stays_if_its_provider_has_no_such_type() {
     let mut recorded = json(&data("manifest-3.1.0/terraform.tfstate"));
     recorded["resources"][1]["provider"] =
         r#"provider["registry.terraform.io/hashicorp/kubernetes-alpha"]"#.into();
-    let (after, notes) = upgraded(&recorded);
+    let (after, notes) = moved(&recorded);
     assert_eq!(after, recorded);
     assert_snapshot!(notes, @"kubernetes_manifest.injector: not moved, because its provider is not `kubernetes`");
 }
@@ -332,7 +338,5 @@ fn version_3_reports_what_it_cannot_carry() {
     module.m.output.ip: dropped value: version 4 stores only the root module's outputs
     error: module.m.kubernetes_service.bad: the instance is not an object
     module.m.kubernetes_service.stale: dropped spec[0].port[1]: the flatmap's counts leave it out, so Terraform ignores it too
-    module.m.kubernetes_service.bad: not moved, because not every instance is a readable Service
-    module.m.kubernetes_service.stale: moved to module.m.kubernetes_service_v1.stale
     ");
 }

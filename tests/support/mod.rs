@@ -4,6 +4,7 @@
 pub mod generate;
 pub mod lifecycle;
 pub mod terraform;
+pub mod texts;
 pub mod verdict;
 
 use k8s_openapi::api::core::v1::Service;

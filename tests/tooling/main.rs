@@ -1,1 +1,9 @@
 //! Jobs on whole states and plans, as a platform engineer would call them.
+
+mod export;
+mod files;
+mod migration;
+mod plans;
+mod reading;
+#[path = "../support/mod.rs"]
+mod support;
