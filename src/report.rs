@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::Path;
+use crate::{Error, Path};
 
 /// Whether a [`Diagnostic`] stops the operation. It serializes as `"error"` or `"warning"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -46,6 +46,12 @@ impl Diagnostic {
     /// Whether the severity is [`Severity::Error`].
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+impl From<Error> for Diagnostic {
+    fn from(error: Error) -> Self {
+        Self::new(Severity::Error, error.path().clone(), error.message(), "")
     }
 }
 

@@ -4,7 +4,7 @@ use std::{fmt, marker::PhantomData};
 
 use super::member::{Derived, Member, Stored};
 use super::{Convert, Tidy};
-use crate::schema::{Attribute, Nesting, Source, Syntax, Usage};
+use crate::schema::{Attribute, Source, Syntax, Usage};
 use crate::value::Dynamics;
 use crate::{Result, Value};
 
@@ -198,6 +198,7 @@ impl<T> Field<T> {
             attribute.never_null = true;
             attribute = into_block(attribute);
         }
+        attribute = attribute.settled();
         if self.member.expand(&mut blank(), &Value::Null).is_err() {
             attribute.stand_in = self.member.flatten(&blank());
         }
@@ -217,9 +218,6 @@ impl<T> Field<T> {
         };
         if usage == Usage::Computed || matches!(source, Source::Revised | Source::Observed) {
             (Usage::Computed, source)
-        } else if self.attribute.write_only {
-            // Terraform lets no provider set a write-only attribute.
-            (Usage::Optional, Source::Unset)
         } else {
             (Usage::OptionalComputed, source)
         }
@@ -261,17 +259,12 @@ fn holds_blocks(attribute: &Attribute) -> bool {
 }
 
 fn into_block(attribute: Attribute) -> Attribute {
-    let required = usize::from(attribute.usage == Usage::Required);
+    let is_required = attribute.usage == Usage::Required;
     attribute.edit_nested(|nested| {
         nested.syntax = Syntax::Block;
-        // Terraform refuses bounds on a map of blocks, and unequal ones on a single block.
-        match nested.nesting {
-            Nesting::List | Nesting::Set => nested.min_items = required * nested.min_items.max(1),
-            Nesting::Single => {
-                nested.min_items = required;
-                nested.max_items = (required == 1).then_some(1);
-            }
-            Nesting::Group | Nesting::Map => {}
+        // A block with a minimum is required, whatever its usage says.
+        if !is_required {
+            nested.min_items = 0;
         }
     })
 }

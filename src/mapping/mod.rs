@@ -38,6 +38,7 @@ pub use self::convert::{Convert, OmitEmpty, Optional, Tidy};
 pub use self::field::Field;
 pub use self::partial::Partial;
 pub use self::reconcile::After;
+use self::reconcile::Meaning;
 pub use self::scalar::Scalar;
 pub use self::text::{Base64, Enum, Parsed};
 #[doc(inline)]
@@ -216,6 +217,7 @@ impl<T: 'static> Convert<T> for Mapping<T> {
         attribute.edit_nested(|nested| {
             nested.syntax = Syntax::Attributes;
             nested.rules.clone_from(&self.embedding);
+            nested.meaning = Some(Attachment::new(Meaning::by(self.clone())));
         })
     }
 

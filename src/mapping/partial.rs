@@ -1,17 +1,15 @@
 //! Expanding a plan or configuration of which parts are not known yet.
 
-use std::borrow::Cow;
-
 use super::Mapping;
-use crate::schema::{Attribute, Nested};
+use crate::schema::{Attribute, Nested, Source};
 use crate::{Path, Result, State, Value};
 
 /// As much of a struct as a plan or configuration knows.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Partial<T> {
-    /// The struct without its unknown values, and with sensitive ones in the clear. A required
-    /// member that is unknown is as in a blank struct.
+    /// The struct without its unknown values, and with sensitive ones in the clear. A member that
+    /// needs a value and has none yet has its default, or else is as in a blank struct.
     pub known: T,
     /// The paths of the unknown values.
     pub unknown: Vec<Path>,
@@ -42,14 +40,30 @@ impl<T> Mapping<T> {
         let mut unknown: Vec<_> =
             state.unknown_paths().into_iter().map(|path| state.withhold_path(path)).collect();
         unknown.dedup();
-        let mut known = Cow::Borrowed(state);
-        if !unknown.is_empty() {
-            // Only the mapping's own schema has the stand-ins.
-            known = Cow::Owned(state.widened_to(self.schema())?);
-            known.to_mut().for_each_mut(leave_out_unknowns);
+        if unknown.is_empty()
+            && let Ok(known) = self.expand(state)
+        {
+            return Ok(Partial { known, unknown });
         }
+        // Only the mapping's own schema has the stand-ins.
+        let mut known = state.widened_to(self.schema())?;
+        known.for_each_mut(stand_in);
         Ok(Partial { known: self.expand(&known)?, unknown })
     }
+}
+
+/// Makes one attribute's value one that its member can take.
+pub(super) fn stand_in(attribute: &Attribute, value: &mut Value) {
+    // A configuration lacks what the provider fills in, and a plan what is write-only.
+    let may_be_missing = attribute.usage.is_computed() || attribute.write_only;
+    let needs_a_value = !attribute.stand_in.is_null();
+    if value.is_null() && may_be_missing && needs_a_value {
+        *value = match &attribute.source {
+            Source::Default(default) => default.clone(),
+            _ => attribute.stand_in.clone(),
+        };
+    }
+    leave_out_unknowns(attribute, value);
 }
 
 /// Takes the unknowns out of one attribute's value. Those inside its objects come later.

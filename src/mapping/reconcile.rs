@@ -1,7 +1,7 @@
 //! From a live object to the state to store, keeping the spelling that Terraform expects.
 
-use super::{Mapping, Tidy};
-use crate::plan::declared::pair_items;
+use super::{Mapping, Tidy, partial};
+use crate::plan::declared::pair_indexes;
 use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
 use crate::{Result, State, Value};
 
@@ -108,6 +108,29 @@ fn settle(attribute: &Attribute, value: &mut Value) {
     }
 }
 
+/// Takes one object to its struct and back, with the defaults filled in.
+pub(super) struct Meaning(Box<RoundTrip>);
+
+type RoundTrip = dyn Fn(&Value) -> Result<Value> + Send + Sync;
+
+impl Meaning {
+    pub(super) fn by<T: 'static>(mapping: Mapping<T>) -> Self {
+        Self(Box::new(move |object| {
+            let mut known = object.clone();
+            mapping.schema().block().for_each_mut(&mut known, &mut partial::stand_in);
+            let mut expanded = mapping.expand_object(&known)?;
+            mapping.tidy(&mut expanded, Tidy::FillDefaults);
+            Ok(mapping.flatten_object(&expanded))
+        }))
+    }
+
+    /// An object with no struct behind it means just what it says.
+    fn of(nested: &Nested, object: &Value) -> Value {
+        let meaning = nested.meaning.as_ref().and_then(|it| it.downcast_ref::<Self>());
+        meaning.and_then(|meaning| meaning.0(object).ok()).unwrap_or_else(|| object.clone())
+    }
+}
+
 /// One place in the planned or prior state.
 #[derive(Clone, Copy)]
 struct Before<'v> {
@@ -178,12 +201,15 @@ impl Merge {
             }
             (_, Value::Set(set)) => {
                 let mut members = std::mem::take(set).into_vec();
-                let spellings = pair_items(nested, before.spelling.items(), &members);
-                let meanings = pair_items(nested, before.meaning.items(), &members);
-                for (i, member) in members.iter_mut().enumerate() {
+                // A member that is spelt another way sorts elsewhere, so the two sets do not line up.
+                let spellings = before.spelling.items();
+                let meanings = Vec::from_iter(spellings.iter().map(|it| Meaning::of(nested, it)));
+                let pairs = pair_indexes(nested, &meanings, &members);
+                for (member, pair) in members.iter_mut().zip(pairs) {
+                    let Some(i) = pair else { continue };
                     self.object(
                         block,
-                        Before { spelling: spellings[i], meaning: meanings[i] },
+                        Before { spelling: &spellings[i], meaning: &meanings[i] },
                         member,
                     );
                 }

@@ -38,12 +38,6 @@ impl<T> Mapping<T> {
             Ok(config) => config.into_owned(),
             Err(error) => return (None, vec![refusal(&error)]),
         };
-        // What the provider fills in is null in a configuration, which is no fault.
-        config.for_each_mut(|attribute, value| {
-            if attribute.usage.is_computed() && value.is_null() {
-                *value = attribute.stand_in.clone();
-            }
-        });
         let mut unreadable = Vec::new();
         loop {
             let error = match self.expand_partial(&config) {

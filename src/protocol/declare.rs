@@ -1,12 +1,11 @@
 //! Schemas as the protocol's messages. They must have passed the [rules](super::rules).
 
 use super::messages;
-use super::rules::{min_items, stays_block};
 use crate::Schema;
 use crate::schema::{Attribute, Block, Nested, Nesting, Syntax, Usage};
 
 pub(super) fn schema(schema: &Schema) -> messages::Schema {
-    messages::Schema { version: schema.version(), block: Some(block(schema.block(), false)) }
+    messages::Schema { version: schema.version(), block: Some(block(schema.block())) }
 }
 
 pub(super) fn identity(schema: &Schema) -> messages::IdentitySchema {
@@ -21,25 +20,22 @@ pub(super) fn identity(schema: &Schema) -> messages::IdentitySchema {
     messages::IdentitySchema { version: schema.version(), attributes }
 }
 
-/// A block has no flag for being `sensitive`, so it hands that down to its attributes.
-fn block(block: &Block, sensitive: bool) -> messages::Block {
+fn block(block: &Block) -> messages::Block {
     let mut sent = messages::Block::default();
     for member in block.attributes() {
-        match member.nested().filter(|_| stays_block(member)) {
-            Some(nested) => sent.blocks.push(nested_block(member, nested, sensitive)),
-            None => sent.attributes.push(attribute(member, sensitive)),
+        match member.nested().filter(|_| member.is_block()) {
+            Some(nested) => sent.blocks.push(nested_block(member, nested)),
+            None => sent.attributes.push(attribute(member)),
         }
     }
     sent
 }
 
-fn nested_block(attribute: &Attribute, nested: &Nested, sensitive: bool) -> messages::NestedBlock {
-    let min = min_items(attribute, nested);
-    // A maximum of 0 means no limit.
+fn nested_block(attribute: &Attribute, nested: &Nested) -> messages::NestedBlock {
+    // Terraform takes no limits for a map, and a maximum of 0 means none.
     let (min, max) = match nested.nesting {
-        Nesting::List | Nesting::Set => (min, nested.max_items.unwrap_or(0)),
-        Nesting::Single => (min.min(1), min.min(1)),
-        Nesting::Group | Nesting::Map => (0, 0),
+        Nesting::Map => (0, 0),
+        _ => (nested.min_items, nested.max_items.unwrap_or(0)),
     };
     let signed = |count: usize| (count as u64).min(i64::MAX as u64);
     messages::NestedBlock {
@@ -47,7 +43,7 @@ fn nested_block(attribute: &Attribute, nested: &Nested, sensitive: bool) -> mess
         block: Some(messages::Block {
             description: attribute.description.to_string(),
             deprecated: attribute.deprecated,
-            ..block(&nested.block, sensitive || attribute.sensitive)
+            ..block(&nested.block)
         }),
         nesting: nesting(nested.nesting),
         min_items: signed(min),
@@ -55,39 +51,26 @@ fn nested_block(attribute: &Attribute, nested: &Nested, sensitive: bool) -> mess
     }
 }
 
-fn attribute(attribute: &Attribute, sensitive: bool) -> messages::Attribute {
-    let mut sent = messages::Attribute {
+fn attribute(attribute: &Attribute) -> messages::Attribute {
+    let nested = attribute.nested().filter(|nested| nested.syntax != Syntax::Type);
+    messages::Attribute {
         name: attribute.name().to_owned(),
         description: attribute.description.to_string(),
         required: attribute.usage == Usage::Required,
         optional: matches!(attribute.usage, Usage::Optional | Usage::OptionalComputed),
-        // What is never stored is never computed.
-        computed: attribute.usage.is_computed() && !attribute.write_only,
-        sensitive: sensitive || attribute.sensitive,
+        computed: attribute.usage.is_computed(),
+        sensitive: attribute.sensitive,
         deprecated: attribute.deprecated,
         write_only: attribute.write_only,
-        ty: Vec::new(),
-        nested_type: None,
-    };
-    match attribute.nested() {
-        Some(nested) if nested.syntax != Syntax::Type => sent.nested_type = Some(objects(nested)),
-        plain => {
-            sent.ty = type_of(attribute);
-            // A plain type has no flags inside it, so the whole must keep the secret.
-            sent.sensitive |= plain.is_some_and(|nested| nested.block.has_sensitive);
-        }
+        ty: if nested.is_some() { Vec::new() } else { type_of(attribute) },
+        nested_type: nested.map(nested_type),
     }
-    sent
 }
 
-fn objects(nested: &Nested) -> messages::NestedType {
-    let members = nested.block.attributes().iter();
+fn nested_type(nested: &Nested) -> messages::NestedType {
     messages::NestedType {
-        attributes: members.map(|member| attribute(member, false)).collect(),
-        nesting: match nested.nesting {
-            Nesting::Group => nesting(Nesting::Single),
-            other => nesting(other),
-        },
+        attributes: nested.block.attributes().iter().map(attribute).collect(),
+        nesting: nesting(nested.nesting),
     }
 }
 

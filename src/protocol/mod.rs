@@ -44,20 +44,12 @@
 //!
 //! # Schemas
 //!
-//! A [`Schema`](crate::Schema) can say more than the protocol can. Each part is sent as the
-//! nearest thing that Terraform loads:
+//! A [`Schema`](crate::Schema) is sent as it is, since [`Block::new`](crate::schema::Block::new)
+//! has given it a form that Terraform loads. The protocol has no place for limits on the items of
+//! a map block or of an attribute, so validation checks those.
 //!
-//! | Declared | Sent as |
-//! |---|---|
-//! | a sensitive block | a block whose attributes are all sensitive |
-//! | a plain type with a sensitive attribute in it | sensitive as a whole |
-//! | a required block | one with at least one item |
-//! | an optional and computed block, or write-only attribute | optional |
-//! | a computed block, or a block in a nested attribute | a nested attribute |
-//! | a group as a nested attribute | a single object |
-//! | limits on the items of a map block or of an attribute | none; validation checks them |
-//!
-//! What has no such form is refused when it is registered, with a [`SchemaError`].
+//! A schema that contradicts itself, or that Terraform has no form for, is refused when it is
+//! registered, with a [`SchemaError`].
 
 mod answer;
 mod declare;
@@ -67,6 +59,7 @@ mod reply;
 mod request;
 mod resource;
 mod rules;
+mod secrets;
 mod validate;
 mod wire;
 

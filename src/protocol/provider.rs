@@ -6,6 +6,7 @@ use prost::Message;
 
 use super::messages::{self, Capabilities, Failable, Named};
 use super::reply::{Operation, Reply, To};
+use super::secrets::Secrets;
 use super::{Request, Resource, answer, declare, rules, validate, wire};
 use crate::{Error, ErrorKind, Result, Schema};
 
@@ -104,9 +105,12 @@ impl Provider {
             "ReadDataSource" => To::Object(Operation::ReadData, self.data_sources.of(message)?),
             _ => return Err(Error::new(ErrorKind::Unsupported, format!("no method {method}"))),
         };
-        let mut reply = Reply { to, private: Vec::new() };
+        let mut reply = Reply { to, secrets: Secrets::default(), private: Vec::new() };
         Ok(match Request::decode(message, &mut reply) {
-            Ok(request) => Call::Pending(request, reply),
+            Ok(request) => {
+                request.states().into_iter().for_each(|state| reply.secrets.learn(state));
+                Call::Pending(request, reply)
+            }
             Err(error) => Call::Answered(reply.encode(None, &[error.into()])),
         })
     }

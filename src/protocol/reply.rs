@@ -7,6 +7,7 @@ use prost::Message;
 use super::Resource;
 use super::messages::{Applied, Imported, ImportedResource, Refreshed, StateReply};
 use super::messages::{Stopped, Validated};
+use super::secrets::Secrets;
 use super::wire::{self, Object};
 use crate::{Diagnostic, Error, ErrorKind, Result, Schema, State};
 
@@ -14,6 +15,7 @@ use crate::{Diagnostic, Error, ErrorKind, Result, Schema, State};
 #[must_use = "Terraform waits for the reply"]
 pub struct Reply<'a> {
     pub(super) to: To<'a>,
+    pub(super) secrets: Secrets,
     /// The private state to store with the result. It starts as the plan's in an apply, as the
     /// stored one in a read, and otherwise empty.
     pub private: Vec<u8>,
@@ -51,8 +53,16 @@ impl<'a> Reply<'a> {
     /// | [null](State::null) | that the object is gone |
     /// | `None` | to keep what it has. Unless the request was to configure or stop, there must be an error to say why |
     ///
+    /// A remote system may quote what it was sent, so the sensitive and write-only values of the
+    /// request and of `state` are withheld from the diagnostics: as they are, escaped or in base64.
+    ///
     /// The [module's example](super) calls it.
-    pub fn encode(self, state: Option<State>, diagnostics: &[Diagnostic]) -> Vec<u8> {
+    pub fn encode(mut self, state: Option<State>, diagnostics: &[Diagnostic]) -> Vec<u8> {
+        if let Some(state) = &state {
+            self.secrets.learn(state);
+        }
+        let diagnostics: &[_] =
+            &Vec::from_iter(diagnostics.iter().map(|found| self.secrets.withhold(found)));
         match self.to {
             To::Stop => {
                 let error = diagnostics.iter().find(|found| found.is_error());

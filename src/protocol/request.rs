@@ -49,6 +49,16 @@ pub enum Import {
 }
 
 impl Request {
+    pub(super) fn states(&self) -> Vec<&State> {
+        match self {
+            Self::Configure { config } | Self::ReadData { config } => vec![config],
+            Self::Apply { prior, planned, config } => vec![prior, planned, config],
+            Self::Read { prior } => vec![prior],
+            Self::Import(Import::Identity(identity)) => vec![identity],
+            Self::Import(Import::Id(_)) | Self::Stop => Vec::new(),
+        }
+    }
+
     /// Reads the request that `reply` is for, and hands its private state on to the reply.
     pub(super) fn decode(message: &[u8], reply: &mut Reply<'_>) -> Result<Self> {
         let config = |schema| decode(schema, wire::message::<ConfigRequest>(message)?.config);

@@ -1,6 +1,5 @@
 //! What a schema asks of a configuration, and Terraform leaves to the provider.
 
-use super::rules::min_items;
 use crate::schema::{Attribute, Block, Nested, Nesting};
 use crate::{Diagnostic, Path, Severity, State, Value};
 
@@ -44,14 +43,14 @@ impl Findings {
         if matches!(nested.nesting, Nesting::Single | Nesting::Group) {
             return self.object(&nested.block, value, path);
         }
-        self.count(attribute, nested, value, path);
+        self.count(nested, value, path);
         for (step, item) in value.children() {
             self.object(&nested.block, item, &path.join(step));
         }
     }
 
-    fn count(&mut self, attribute: &Attribute, nested: &Nested, items: &Value, path: &Path) {
-        let (count, min) = (items.children().count(), min_items(attribute, nested));
+    fn count(&mut self, nested: &Nested, items: &Value, path: &Path) {
+        let (count, min) = (items.children().count(), nested.min_items);
         if count < min {
             self.report(Severity::Error, path, "too few items", &format!("give at least {min}"));
         }

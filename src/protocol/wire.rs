@@ -3,7 +3,6 @@
 use super::Resource;
 use super::messages::{self, AttributePath, Encoded, Identity, PathStep, RawState};
 use crate::codec::{json, msgpack};
-use crate::schema::{Block, Nesting};
 use crate::upgrade::Stored;
 use crate::{Diagnostic, Error, ErrorKind, Path, Result, Schema, Severity, State, Step};
 use crate::{Type, Value};
@@ -30,36 +29,15 @@ pub(super) fn encode(schema: &Schema, state: State) -> Result<Encoded> {
         let message = "the provider answered with a state of another schema";
         return Err(Error::new(ErrorKind::WrongSchema, message));
     }
-    let mut tree = state.into_value();
-    clear_write_only(schema.block(), &mut tree);
-    Ok(Encoded { msgpack: msgpack::encode(&State::trusted(schema, tree)), json: Vec::new() })
-}
-
-/// Sets are passed over, since one that holds a write-only attribute is never registered.
-fn clear_write_only(block: &Block, object: &mut Value) {
-    for attribute in block.attributes() {
-        let Some(value) = object.get_mut(attribute.name()) else { continue };
-        if attribute.write_only {
-            *value = Value::Null;
-        }
-        let Some(nested) = attribute.nested() else { continue };
-        if matches!(nested.nesting, Nesting::Single | Nesting::Group) {
-            clear_write_only(&nested.block, value);
-            continue;
-        }
-        // Blocks that hold a dynamic attribute come in a dynamic tuple or object.
-        let items = match value {
-            Value::Dynamic(dynamic) => dynamic.value_mut(),
-            plain => plain,
-        };
-        let clear = |item| clear_write_only(&nested.block, item);
-        match items {
-            Value::List(items) | Value::Tuple(items) => items.iter_mut().for_each(clear),
-            Value::Map(map) => map.iter_mut().map(|(_, item)| item).for_each(clear),
-            Value::Object(object) => object.values_mut().iter_mut().for_each(clear),
-            _ => {}
-        }
+    let mut state = State::trusted(schema, state.into_value());
+    if schema.block().has_write_only {
+        state.for_each_mut(|attribute, value| {
+            if attribute.write_only {
+                *value = Value::Null;
+            }
+        });
     }
+    Ok(Encoded { msgpack: msgpack::encode(&state), json: Vec::new() })
 }
 
 /// A resource's state with its identity, which travel together.
@@ -126,10 +104,4 @@ pub(super) fn path(schema: &Schema, path: &Path) -> AttributePath {
         steps.push(sent);
     }
     AttributePath { steps }
-}
-
-impl From<Error> for Diagnostic {
-    fn from(error: Error) -> Self {
-        Self::new(Severity::Error, error.path().clone(), error.message(), "")
-    }
 }

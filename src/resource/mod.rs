@@ -51,6 +51,7 @@ mod reconcile;
 mod request;
 #[cfg(feature = "protocol")]
 mod served;
+mod take_over;
 mod timeout;
 mod validate;
 
@@ -61,6 +62,7 @@ pub use self::reconcile::{drift, reconcile};
 pub use self::request::{patch, request};
 #[cfg(feature = "protocol")]
 pub use self::served::Served;
+pub use self::take_over::take_over;
 pub use self::timeout::{Operation, timeout};
 pub use self::validate::{diagnose, validate};
 #[doc(inline)]
@@ -105,7 +107,7 @@ pub trait Kind: 'static {
         path
     }
 
-    /// Stored state of any version, in today's schema.
+    /// Stored state of any version, in today's schema. For HashiCorp's, see [`take_over()`].
     ///
     /// # Errors
     ///

@@ -39,7 +39,7 @@ pub fn plan<K: Kind>(prior: &State, config: &State, private: &[u8]) -> Result<Pl
         return conclude::<K>(prior, config, Forecast::new(None, wanted, &unknown, &[]));
     }
 
-    let mut old = mapping.expand(prior)?;
+    let mut old = mapping.expand_partial(prior)?.known;
     fill_defaults::<K>(&mut old);
     let configured = Private::read(private);
     let is_named = wanted.metadata().name.is_some();

@@ -6,7 +6,8 @@ use super::{Block, Nested, Nesting, Source, Syntax, Usage};
 use crate::value::Text;
 use crate::{Type, Value};
 
-/// One attribute or nested block of a [`Block`].
+/// One attribute or nested block of a [`Block`]. Its facts may be set in any order, since
+/// [`Block::new`] makes them agree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attribute {
     name: Text,
@@ -87,6 +88,7 @@ impl Attribute {
             max_items: None,
             identity: &[],
             rules: None,
+            meaning: None,
         };
         Self::new(name, Type::Dynamic, Usage::Optional).with_nested(nested)
     }
@@ -200,10 +202,20 @@ impl Attribute {
         visit: &mut impl FnMut(&Self, &mut Value),
     ) {
         visit(self, value);
-        let Some(Nested { block, .. }) = self.nested() else { return };
-        match value {
-            Value::List(items) => items.iter_mut().for_each(|item| block.for_each_mut(item, visit)),
+        let Some(Nested { block, nesting, .. }) = self.nested() else { return };
+        // Blocks that hold a dynamic attribute come in a dynamic tuple or object.
+        let objects = match value {
+            Value::Dynamic(dynamic) => dynamic.value_mut(),
+            plain => plain,
+        };
+        match objects {
+            Value::List(items) | Value::Tuple(items) => {
+                items.iter_mut().for_each(|item| block.for_each_mut(item, visit));
+            }
             Value::Map(map) => map.iter_mut().for_each(|(_, item)| block.for_each_mut(item, visit)),
+            Value::Object(by_key) if *nesting == Nesting::Map => {
+                by_key.values_mut().iter_mut().for_each(|item| block.for_each_mut(item, visit));
+            }
             Value::Set(set) => {
                 let mut members = std::mem::take(set).into_vec();
                 members.iter_mut().for_each(|member| block.for_each_mut(member, visit));
@@ -214,7 +226,7 @@ impl Attribute {
     }
 }
 
-fn has_dynamic(ty: &Type) -> bool {
+pub(crate) fn has_dynamic(ty: &Type) -> bool {
     match ty {
         Type::Object(object) => object.types().iter().any(has_dynamic),
         Type::Tuple(items) => items.iter().any(has_dynamic),

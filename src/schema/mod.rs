@@ -5,12 +5,14 @@ mod load;
 mod nested;
 mod place;
 mod prune;
+mod settle;
 mod source;
 mod storage;
 
 use std::sync::Arc;
 
 pub use self::attribute::Attribute;
+pub(crate) use self::attribute::has_dynamic;
 pub use self::load::ProviderSchemas;
 pub(crate) use self::nested::Attachment;
 pub use self::nested::{Nested, Nesting, Syntax};
@@ -129,8 +131,23 @@ pub struct Block {
 
 impl Block {
     /// A block of `attributes`. The first of a repeated name wins.
+    ///
+    /// Facts that Terraform cannot take as they are become the nearest that it can:
+    ///
+    /// | Declared | Becomes |
+    /// |---|---|
+    /// | a block that is computed, write-only or inside an attribute | a nested attribute |
+    /// | a block that is required, or has a minimum | both; a map only has the minimum, and a group neither |
+    /// | any other block | optional |
+    /// | a sensitive block | one whose attributes are sensitive too |
+    /// | a group that is not a block | a single object |
+    /// | a plain type with a sensitive attribute in it | sensitive as a whole |
+    /// | a plain type with a write-only attribute in it | a nested attribute |
+    /// | write-only, optional and computed | not computed |
+    /// | optional, with a [default](Source::Default) | computed too |
+    /// | computed, with no source, API name or zero that means unset | [allocated](Source::Allocated) |
     pub fn new(attributes: impl IntoIterator<Item = Attribute>) -> Self {
-        let mut attributes = Vec::from_iter(attributes);
+        let mut attributes = Vec::from_iter(attributes.into_iter().map(Attribute::settled));
         attributes.sort_by(|left, right| left.name().cmp(right.name()));
         attributes.dedup_by(|later, earlier| later.name() == earlier.name());
         let ty = Type::object(

@@ -24,6 +24,8 @@ pub struct Nested {
     pub identity: &'static [&'static [&'static str]],
     /// The rules of a resource that is embedded here.
     pub(crate) rules: Option<Attachment>,
+    /// What each object means to the struct that it is mapped to.
+    pub(crate) meaning: Option<Attachment>,
 }
 
 /// Something that a higher layer keeps in a schema, and that only that layer looks into.

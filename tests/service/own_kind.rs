@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use insta::assert_snapshot;
 use k8s_openapi::api::core::v1::Namespace;
 use k8s_openapi::api::networking::v1::{Ingress, IngressRule, IngressSpec};
+use k8s_openapi::api::rbac::v1::{RoleBinding, RoleRef};
 use k8s_tfstate::codec::json as cty;
 use k8s_tfstate::mapping::{List, Mapping, OmitEmpty, One, Optional, Scalar, field};
 use k8s_tfstate::object::Id;
@@ -145,4 +146,28 @@ fn a_kind_may_have_no_namespace() {
         json!(Id::<Namespace>::of_state(&planned).unwrap().to_identity()),
         json!({"api_version": "v1", "kind": "Namespace", "name": "shop"})
     );
+}
+
+#[test]
+fn a_member_that_is_no_option_can_have_a_default_or_be_allocated() {
+    struct Bindings;
+    impl Kind for Bindings {
+        type Object = RoleBinding;
+
+        fn mapping() -> &'static Mapping<RoleBinding> {
+            static MAPPING: LazyLock<Mapping<RoleBinding>> = LazyLock::new(|| {
+                let role = Mapping::new([
+                    field!(RoleRef.kind, "kind", Scalar).default_value("Role"),
+                    field!(RoleRef.name, "name", Scalar).default("a webhook's choice"),
+                ]);
+                resource::mapping([field!(RoleBinding.role_ref, "role", One(role)).block()])
+            });
+            &MAPPING
+        }
+    }
+    let config = config::<Bindings>(json!({"metadata": {"name": "a"}, "role": [{}]}));
+    assert_eq!(resource::validate::<Bindings>(&config), []);
+    let plan = resource::plan::<Bindings>(&State::null(config.schema()), &config, &[]).unwrap();
+    assert_eq!(plan.state.get_str("role.kind"), Ok(Some("Role")));
+    assert!(plan.state.get("role.name").unwrap().is_unknown());
 }

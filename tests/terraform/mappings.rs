@@ -123,6 +123,47 @@ fn replacement_names_what_forces_it_at_any_depth() {
 }
 
 #[test]
+fn a_required_write_only_member_is_no_obstacle_to_a_result() {
+    #[derive(Clone, Default)]
+    struct Login {
+        password: String,
+    }
+    let mapping = Mapping::new([field!(Login.password, "password", Scalar).write_only()]);
+    let planned = cty::decode(mapping.schema(), r#"{"password": null}"#).unwrap();
+    let live = Login { password: "hush".into() };
+    assert_eq!(mapping.reconcile(&live, After::Apply(&planned)), Ok(planned.clone()));
+}
+
+#[test]
+fn each_member_of_a_set_keeps_its_own_spelling() {
+    #[derive(Clone, Default)]
+    struct Peer {
+        address: Option<std::net::Ipv6Addr>,
+        id: String,
+    }
+    #[derive(Clone, Default)]
+    struct Mesh {
+        peers: Vec<Peer>,
+    }
+    let peer = Mapping::new([
+        field!(Peer.address, "address", Optional(Parsed)),
+        field!(Peer.id, "id", Scalar).computed(),
+    ]);
+    let mapping = Mapping::new([field!(Mesh.peers, "peer", SetOf(peer)).block()]);
+    let state = |json| cty::decode(mapping.schema(), json).unwrap();
+    let config =
+        state(r#"{"peer": [{"address": "::B"}, {"address": "::a"}, {"address": "0::c"}]}"#);
+    let planned = Plan::declared(&State::null(mapping.schema()), &config, &[]).unwrap().state;
+
+    let mut live = mapping.expand_partial(&planned).unwrap().known;
+    live.peers.iter_mut().for_each(|peer| peer.id = peer.address.unwrap().to_string());
+    let expected = r#"{"peer": [
+        {"address": "::B", "id": "::b"}, {"address": "::a", "id": "::a"}, {"address": "0::c", "id": "::c"}
+    ]}"#;
+    assert_eq!(mapping.reconcile(&live, After::Apply(&planned)), Ok(state(expected)));
+}
+
+#[test]
 fn an_absent_block_makes_the_round_trip() {
     assert_eq!(
         firewall().expand(&firewall().flatten(&Firewall::default())),

@@ -4,7 +4,7 @@
 use k8s_tfstate::codec::{json, msgpack};
 use k8s_tfstate::plan::Plan;
 use k8s_tfstate::protocol::{Call, Import, Provider, Reply, Request, Resource, SchemaError};
-use k8s_tfstate::schema::{Attribute, Block, Nesting, Syntax, Usage};
+use k8s_tfstate::schema::{Attribute, Block, Nesting, Source, Syntax, Usage};
 use k8s_tfstate::upgrade::Stored;
 use k8s_tfstate::{Converted, Diagnostic, ErrorKind, Result, Schema, Severity, State, Type};
 use proptest::prelude::*;
@@ -225,8 +225,6 @@ fn a_schema_that_cannot_be_sent_names_its_attribute() {
         (block(Set, any()), DynamicInSet, "a"),
         (holding("a", Set, Syntax::Attributes, any()), DynamicInSet, "a"),
         (block(Set, block(List, secret())), WriteOnlyInside, "a"),
-        (holding("a", List, Syntax::Type, secret()), WriteOnlyInside, "a"),
-        (write_only(block(List, text("b"))), WriteOnlyBlock, "a"),
         (write_only(Attribute::new("a", Type::Bool, Usage::Computed)), WriteOnlyComputed, "a"),
     ] {
         let error = empty().resource(Bare(Schema::new(0, Block::new([attribute])))).unwrap_err();
@@ -238,6 +236,60 @@ fn a_schema_that_cannot_be_sent_names_its_attribute() {
         Some(&IdentityType)
     );
     assert_eq!(zoo().resource(Bare(schema())).unwrap_err().kind(), ErrorKind::Conflict);
+}
+
+#[test]
+fn facts_that_terraform_cannot_take_become_the_nearest_that_it_can() {
+    use {Nesting::*, Syntax::Attributes};
+    let block = |nesting, inner| holding("a", nesting, Syntax::Block, inner);
+    let nested = |nesting, inner| holding("a", nesting, Attributes, inner);
+    let plain = |inner| holding("a", List, Syntax::Type, inner);
+    let computed = |attribute| edited(attribute, |it| it.usage = Usage::Computed);
+    let required = |attribute| edited(attribute, |it| it.usage = Usage::Required);
+    let open = |attribute| edited(attribute, |it| it.usage = Usage::OptionalComputed);
+    let secret = |attribute| edited(attribute, |it| it.sensitive = true);
+    let at_least_one = |attribute: Attribute| attribute.edit_nested(|it| it.min_items = 1);
+    let defaulted = |attribute| edited(attribute, |it| it.source = Source::Default("x".into()));
+    let b = || text("b");
+    for (declared, meant) in [
+        (
+            nested(Map, block(List, block(Group, b()))),
+            nested(Map, nested(List, nested(Single, b()))),
+        ),
+        (
+            computed(block(Set, b())),
+            edited(computed(nested(Set, b())), |it| it.source = Source::Allocated),
+        ),
+        (write_only(block(List, b())), write_only(nested(List, b()))),
+        (required(block(List, b())), required(at_least_one(block(List, b())))),
+        (at_least_one(block(List, b())), required(at_least_one(block(List, b())))),
+        (open(block(Single, b())), block(Single, b())),
+        (
+            secret(block(List, block(Set, b()))),
+            secret(block(List, secret(block(Set, secret(b()))))),
+        ),
+        (plain(secret(b())), secret(plain(secret(b())))),
+        (plain(write_only(b())), nested(List, write_only(b()))),
+        (write_only(open(b())), write_only(b())),
+        (defaulted(b()), defaulted(open(b()))),
+        (computed(b()), Attribute::new("b", Type::String, Usage::Computed)),
+    ] {
+        assert_eq!(Block::new([declared]).attributes(), [meant]);
+    }
+}
+
+#[test]
+fn a_reply_withholds_the_secrets_of_its_request() {
+    let config = state(r#"{"keys": {"a": "hu\"sh"}, "login": [{"password": "hunter2"}]}"#);
+    let provider = zoo();
+    let request = Wire::about("zoo_bare").with_state(4, &config);
+    let (_, reply) = pending(&provider, "ApplyResourceChange", &request);
+    let quoted = r#"got hu"sh, hu\"sh, aHUic2g= and hunter2"#;
+    let refusal = Diagnostic::new(Severity::Error, Default::default(), quoted, "");
+    assert_eq!(
+        Wire(reply.encode(None, &[refusal])).diagnostics(3),
+        ["1 got X, X, X= and X".replace('X', "(sensitive value)")]
+    );
 }
 
 #[test]

@@ -5,6 +5,7 @@ pub(crate) mod embedded;
 use self::embedded::{Embedding, Plans};
 use super::{Plan, pair_by};
 use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
+use crate::state::blocks::{is_loose, pack, unpack};
 use crate::{Path, Result, State, Value};
 
 impl Plan {
@@ -110,18 +111,21 @@ fn predict_object(block: &Block, prior: &Value, config: &Value, predicted: &mut 
     for (attribute, (configured, predicted)) in block.attributes().iter().zip(values) {
         let is_undecided =
             || attribute.decided_by.iter().any(|name| !config.field(name).is_wholly_known());
+        // A struct's member that cannot be unset says so with its stand-in.
+        let is_unpredicted = || attribute.is_unset(predicted) || *predicted == attribute.stand_in;
         // Terraform lets only what is not configured be unknown. A block's attributes can be.
         if (configured.is_null() || attribute.is_block()) && is_undecided() {
             *predicted = Value::UNKNOWN;
         } else if attribute.usage.is_computed()
             && attribute.is_unset(configured)
-            && attribute.is_unset(predicted)
+            && is_unpredicted()
         {
             predict_unset(attribute, prior, predicted);
         } else if let Some(nested) =
             attribute.nested().filter(|_| attribute.usage != Usage::Computed)
         {
-            predict_objects(nested, prior.field(attribute.name()), configured, predicted);
+            let predict = if is_loose(attribute) { predict_loose_blocks } else { predict_objects };
+            predict(nested, prior.field(attribute.name()), configured, predicted);
         }
     }
 }
@@ -137,6 +141,16 @@ fn predict_unset(attribute: &Attribute, prior: &Value, predicted: &mut Value) {
         }
         Source::Unset | Source::Derived => return,
     };
+}
+
+/// Blocks that hold a dynamic attribute are predicted as the list or map that they stand for.
+fn predict_loose_blocks(nested: &Nested, prior: &Value, config: &Value, predicted: &mut Value) {
+    let unpacked = [prior, config, &*predicted].map(|blocks| unpack(nested, blocks.clone()));
+    // `Plan::new` unpacks them too, and reports what does not fit.
+    if let [Ok((prior, _)), Ok((config, _)), Ok((mut items, _))] = unpacked {
+        predict_objects(nested, &prior, &config, &mut items);
+        *predicted = pack(nested, items);
+    }
 }
 
 fn predict_objects(nested: &Nested, prior: &Value, config: &Value, predicted: &mut Value) {
@@ -168,9 +182,15 @@ fn predict_objects(nested: &Nested, prior: &Value, config: &Value, predicted: &m
 }
 
 /// For each of the `new` objects, the `old` one that it continues, or null.
-pub(crate) fn pair_items<'v>(nested: &Nested, old: &'v [Value], new: &[Value]) -> Vec<&'v Value> {
+fn pair_items<'v>(nested: &Nested, old: &'v [Value], new: &[Value]) -> Vec<&'v Value> {
+    let pairs = pair_indexes(nested, old, new).into_iter();
+    pairs.map(|pair| pair.map_or(&Value::Null, |i| &old[i])).collect()
+}
+
+/// For each of the `new` objects, the index of the `old` one that it continues.
+pub(crate) fn pair_indexes(nested: &Nested, old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     if nested.max_items == Some(1) {
-        return vec![old.first().unwrap_or(&Value::Null); new.len()];
+        return vec![(!old.is_empty()).then_some(0); new.len()];
     }
     let mut pairs = vec![None; new.len()];
     for names in nested.identity {
@@ -193,7 +213,7 @@ pub(crate) fn pair_items<'v>(nested: &Nested, old: &'v [Value], new: &[Value]) -
             pair_by(old, new, &mut pairs, |_| ());
         }
     }
-    pairs.into_iter().map(|pair| pair.map_or(&Value::Null, |i| &old[i])).collect()
+    pairs
 }
 
 /// What an object says, however it is spelt, without the attributes that are `ignored`.
