@@ -1,6 +1,7 @@
 //! The schemas that mean nothing that Terraform could be told.
 
 use crate::schema::{Attribute, Block, Nesting, Syntax, Usage, has_dynamic};
+use crate::state::blocks::is_loose;
 use crate::{Error, ErrorKind, Result, Schema, Type};
 
 /// Terraform takes these for itself in a `resource` or `data` block.
@@ -33,6 +34,12 @@ pub enum SchemaError {
     /// A set, or an attribute that only the provider sets, holds a write-only one.
     #[error("a set or a computed attribute cannot hold a write-only attribute")]
     WriteOnlyInside,
+    /// A map of blocks holds both a dynamic type and a write-only attribute.
+    #[error("a map of blocks cannot hold both a dynamic type and a write-only attribute")]
+    WriteOnlyBesideDynamic,
+    /// A set holds a resource that is embedded with its own rules.
+    #[error("a set cannot hold an embedded resource, since its members have no lasting place")]
+    EmbeddedInSet,
     /// An attribute of an identity is not a primitive or a list of primitives.
     #[error("an identity may hold only primitives and lists of them")]
     IdentityType,
@@ -100,8 +107,16 @@ fn check_attribute(attribute: &Attribute) -> Result<()> {
     if (is_set || is_computed) && nested.block.has_write_only {
         return Err(SchemaError::WriteOnlyInside.into());
     }
+    // Terraform keeps such blocks in an object, and then fails every plan that has one of them.
+    if nested.nesting == Nesting::Map && is_loose(attribute) && nested.block.has_write_only {
+        return Err(SchemaError::WriteOnlyBesideDynamic.into());
+    }
     if nested.syntax == Syntax::Type {
         return Ok(());
+    }
+    let is_embedded = |inner: &Attribute| inner.nested().is_some_and(|it| it.rules.is_some());
+    if is_set && attribute.has(&is_embedded) {
+        return Err(SchemaError::EmbeddedInSet.into());
     }
     if is_set && has_dynamic(attribute.ty()) {
         return Err(SchemaError::DynamicInSet.into());

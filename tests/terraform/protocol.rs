@@ -2,11 +2,13 @@
 //! provider's tests put it before Terraform itself.
 
 use k8s_tfstate::codec::{json, msgpack};
+use k8s_tfstate::mapping::{Convert, SetOf};
 use k8s_tfstate::plan::Plan;
 use k8s_tfstate::protocol::{Call, Import, Provider, Reply, Request, Resource, SchemaError};
 use k8s_tfstate::schema::{Attribute, Block, Nesting, Source, Syntax, Usage};
 use k8s_tfstate::upgrade::Stored;
 use k8s_tfstate::{Converted, Diagnostic, ErrorKind, Result, Schema, Severity, State, Type};
+use k8s_tfstate::{resource::embed, service::ServiceKind};
 use proptest::prelude::*;
 use prost::encoding::{decode_varint, encode_varint};
 
@@ -221,10 +223,16 @@ fn a_schema_that_cannot_be_sent_names_its_attribute() {
     for (attribute, cause, path) in [
         (text("count"), Reserved, "count"),
         (block(List, holding("B", List, Syntax::Block, text("c"))), BlockName, "a.B"),
+        (Convert::<Vec<_>>::attribute(&SetOf(embed::<ServiceKind>()), "a"), EmbeddedInSet, "a"),
         (crossed, Limits, "a"),
         (block(Set, any()), DynamicInSet, "a"),
         (holding("a", Set, Syntax::Attributes, any()), DynamicInSet, "a"),
         (block(Set, block(List, secret())), WriteOnlyInside, "a"),
+        (
+            Attribute::block("a", Map, Block::new([any(), write_only(text("c"))])),
+            WriteOnlyBesideDynamic,
+            "a",
+        ),
         (write_only(Attribute::new("a", Type::Bool, Usage::Computed)), WriteOnlyComputed, "a"),
     ] {
         let error = empty().resource(Bare(Schema::new(0, Block::new([attribute])))).unwrap_err();
@@ -396,20 +404,16 @@ fn an_apply_sees_write_only_values_and_never_returns_them() {
 
 #[test]
 fn a_write_only_value_beside_a_dynamic_one_is_left_out_too() {
-    for (nesting, item) in [
-        (Nesting::List, r#"{"a": [{"any": 1, "secret": "hush"}]}"#),
-        (Nesting::Map, r#"{"a": {"key": {"any": 1, "secret": "hush"}}}"#),
-    ] {
-        let any = Attribute::new("any", Type::Dynamic, Usage::Optional);
-        let block = Attribute::block("a", nesting, Block::new([any, write_only(text("secret"))]));
-        let schema = Schema::new(0, Block::new([block]));
-        let state = State::new(&schema, json::decode_plain(item).unwrap()).unwrap();
-        let provider = empty().resource(Bare(schema.clone())).unwrap();
-        let (_, reply) = pending(&provider, "ReadResource", &Wire::about("zoo_bare"));
-        let sent = Wire(reply.encode(Some(state), &[])).at(1).state(&schema);
-        let sent = json::encode_plain(sent.value()).unwrap();
-        assert!(sent.contains(r#"{"any":1,"secret":null}"#), "{sent}");
-    }
+    let item = r#"{"a": [{"any": 1, "secret": "hush"}]}"#;
+    let any = Attribute::new("any", Type::Dynamic, Usage::Optional);
+    let block = Attribute::block("a", Nesting::List, Block::new([any, write_only(text("secret"))]));
+    let schema = Schema::new(0, Block::new([block]));
+    let state = State::new(&schema, json::decode_plain(item).unwrap()).unwrap();
+    let provider = empty().resource(Bare(schema.clone())).unwrap();
+    let (_, reply) = pending(&provider, "ReadResource", &Wire::about("zoo_bare"));
+    let sent = Wire(reply.encode(Some(state), &[])).at(1).state(&schema);
+    let sent = json::encode_plain(sent.value()).unwrap();
+    assert!(sent.contains(r#"{"any":1,"secret":null}"#), "{sent}");
 }
 
 #[test]
