@@ -139,6 +139,9 @@ pub mod guide {
     pub mod migrating {}
     #[doc = include_str!("../docs/reading.md")]
     pub mod reading {}
+    #[cfg(feature = "protocol")]
+    #[doc = include_str!("../docs/providers.md")]
+    pub mod providers {}
     #[doc = include_str!("../docs/shapes.md")]
     pub mod shapes {}
     #[doc = include_str!("../docs/state-files.md")]

@@ -9,8 +9,10 @@ mod random;
 use k8s_tfstate::plan::Plan;
 use k8s_tfstate::protocol::{Call, Provider, Request, Resource};
 use k8s_tfstate::schema::{Attribute, Block, Nesting, Usage};
-use k8s_tfstate::{Result, Schema, State, Type, Value};
+use k8s_tfstate::{Path, Result, Schema, State, Step, Type, Value};
 use terraform_provider_kubernetes::transport::{self, Plugin};
+
+const VAULT: &str = "kubernetes_vault";
 
 struct Vault(Schema);
 
@@ -28,7 +30,7 @@ impl Vault {
 
 impl Resource for Vault {
     fn type_name(&self) -> &str {
-        "kubernetes_vault"
+        VAULT
     }
 
     fn schema(&self) -> &Schema {
@@ -55,6 +57,9 @@ impl Plugin for Offline {
             Call::Pending(request, reply) => (request, reply),
         };
         let state = match request {
+            Request::Apply { planned, .. } if reply.type_name() != Some(VAULT) => {
+                Some(completed(planned)?)
+            }
             Request::Apply { mut config, .. } => {
                 let length = config.get_str("password")?.unwrap_or_default().len();
                 let private = String::from_utf8_lossy(&reply.private);
@@ -73,13 +78,40 @@ impl Plugin for Offline {
     }
 }
 
-fn main() -> Result<std::process::ExitCode> {
-    let empty = || Provider::new(&Schema::new(0, Block::new([])));
-    let mut provider = empty()?.resource(Vault::new())?;
-    for declared in random::batch() {
-        if empty()?.resource(declared.clone()).is_ok() {
-            provider = provider.resource(declared.clone())?.data_source(declared)?;
+/// Chooses each value that the plan leaves open.
+fn completed(mut state: State) -> Result<State> {
+    for path in state.unknown_paths() {
+        // A set is edited as a whole.
+        let outside_sets = path.steps().iter().take_while(|step| !matches!(step, Step::Member(_)));
+        let path = Path::from_iter(outside_sets.cloned());
+        let value = chosen(&*state.get_strict(&path)?, state.schema().type_at(path.steps()));
+        state.set(path, value)?;
+    }
+    Ok(state)
+}
+
+fn chosen(planned: &Value, ty: &Type) -> Value {
+    match (planned, ty) {
+        (Value::Unknown(_), Type::String) => "chosen".into(),
+        (Value::Unknown(_), Type::Number) => 7.into(),
+        (Value::Unknown(_), _) => Value::Null,
+        (Value::List(items), Type::List(ty)) => Value::list(items.iter().map(|it| chosen(it, ty))),
+        (Value::Set(set), Type::Set(ty)) => Value::set(set.iter().map(|it| chosen(it, ty))),
+        (Value::Map(map), Type::Map(ty)) => {
+            Value::map(map.iter().map(|(key, item)| (key, chosen(item, ty))))
         }
+        (Value::Object(object), Type::Object(types)) => {
+            let attributes = types.iter().zip(object.iter());
+            Value::object(attributes.map(|((name, ty), (_, value))| (name, chosen(value, ty))))
+        }
+        _ => planned.clone(),
+    }
+}
+
+fn main() -> Result<std::process::ExitCode> {
+    let mut provider = Provider::new(&Schema::new(0, Block::new([])))?.resource(Vault::new())?;
+    for declared in random::served() {
+        provider = provider.resource(declared.clone())?.data_source(declared)?;
     }
     Ok(transport::serve(Offline(provider)))
 }

@@ -1,16 +1,18 @@
 //! The API's calls, for any kind.
 
 use http::{Method, Request, StatusCode, header};
-use k8s_openapi::Metadata;
-use k8s_tfstate::State;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Status;
 use k8s_tfstate::object::{self, Id, Object};
-use k8s_tfstate::resource::{self, Kind};
 use serde_json::{Value as Json, json};
 
 use crate::failure::{Failure, Result};
 use crate::session::{Answer, Session};
 
 const FIELD_MANAGER: &str = "?fieldManager=Terraform";
+
+/// The object as it now is, or the server's refusal. Only the caller knows which attributes that
+/// is about.
+pub type Written<T> = std::result::Result<T, Box<Status>>;
 
 /// What came of a delete.
 pub enum Deletion {
@@ -19,67 +21,68 @@ pub enum Deletion {
     Conflict(Failure),
 }
 
-pub async fn get<K: Kind>(
-    session: &mut Session<'_>,
-    id: &Id<K::Object>,
-) -> Result<Option<K::Object>> {
+pub async fn get<T: Object>(session: &mut Session<'_>, id: &Id<T>) -> Result<Option<T>> {
     match session.send(request(Method::GET, &object_url(id)?, None)?).await? {
+        Answer::Done(json) => parse(&json).map(Some),
         Answer::Refused(StatusCode::NOT_FOUND, _) => Ok(None),
-        answer => live::<K>(answer, None).map(Some),
+        Answer::Refused(_, status) => Err(status.into()),
     }
 }
 
-pub async fn create<K: Kind>(session: &mut Session<'_>, planned: &State) -> Result<K::Object> {
-    let new = resource::request::<K>(planned)?;
+pub async fn create<T: Object>(session: &mut Session<'_>, new: &T) -> Result<Written<T>> {
     let namespace = new.metadata().namespace.as_deref().unwrap_or("default");
-    let url = collection_url::<K::Object>(namespace)? + FIELD_MANAGER;
-    let body = serde_json::to_value(&new).map_err(unsent)?;
-    live::<K>(session.send(request(Method::POST, &url, Some(body))?).await?, Some(planned))
+    let url = collection_url::<T>(namespace)? + FIELD_MANAGER;
+    let body = serde_json::to_value(new).map_err(unsent)?;
+    written(session.send(request(Method::POST, &url, Some(body))?).await?)
 }
 
-pub async fn update<K: Kind>(
+pub async fn patch<T: Object>(
     session: &mut Session<'_>,
-    prior: &State,
-    planned: &State,
-) -> Result<K::Object> {
-    let mut patch = resource::patch::<K>(prior, planned)?;
+    id: &Id<T>,
+    uid: Option<&str>,
+    mut patch: Json,
+) -> Result<Written<T>> {
     // The server then refuses if another object has taken the name since the plan.
-    if let Some(uid) = uid(prior)? {
+    if let Some(uid) = uid {
         patch["metadata"]["uid"] = uid.into();
     }
-    let url = object_url(&Id::<K::Object>::of_state(prior)?)? + FIELD_MANAGER;
-    live::<K>(session.send(request(Method::PATCH, &url, Some(patch))?).await?, Some(planned))
+    let url = object_url(id)? + FIELD_MANAGER;
+    written(session.send(request(Method::PATCH, &url, Some(patch))?).await?)
 }
 
 /// Deletes that very object. One that is already gone needs nothing.
-pub async fn delete<K: Kind>(session: &mut Session<'_>, prior: &State) -> Result<Deletion> {
-    let url = object_url(&Id::<K::Object>::of_state(prior)?)?;
-    let options = json!({"preconditions": {"uid": uid(prior)?}});
-    match session.send(request(Method::DELETE, &url, Some(options))?).await? {
+pub async fn delete<T: Object>(
+    session: &mut Session<'_>,
+    id: &Id<T>,
+    uid: Option<&str>,
+) -> Result<Deletion> {
+    let options = json!({"preconditions": {"uid": uid}});
+    match session.send(request(Method::DELETE, &object_url(id)?, Some(options))?).await? {
         Answer::Done(_) | Answer::Refused(StatusCode::NOT_FOUND, _) => Ok(Deletion::Accepted),
-        Answer::Refused(StatusCode::CONFLICT, status) => {
-            Ok(Deletion::Conflict(Failure(resource::diagnose::<K>(&status, None))))
-        }
-        Answer::Refused(_, status) => Err(Failure(resource::diagnose::<K>(&status, None))),
+        Answer::Refused(StatusCode::CONFLICT, status) => Ok(Deletion::Conflict(status.into())),
+        Answer::Refused(_, status) => Err(status.into()),
     }
 }
 
-pub fn uid(state: &State) -> Result<Option<&str>> {
-    Ok(state.get_str("metadata.uid")?.filter(|uid| !uid.is_empty()))
+/// The id of an object that the server has sent.
+pub fn id_of<T: Object>(live: &T) -> Result<Id<T>> {
+    Id::of(live).ok_or_else(not_a::<T>)
 }
 
-fn live<K: Kind>(answer: Answer, planned: Option<&State>) -> Result<K::Object> {
+fn written<T: Object>(answer: Answer) -> Result<Written<T>> {
     match answer {
-        Answer::Done(json) => parse(&json),
-        Answer::Refused(_, status) => Err(Failure(resource::diagnose::<K>(&status, planned))),
+        Answer::Done(json) => parse(&json).map(Ok),
+        Answer::Refused(_, status) => Ok(Err(status)),
     }
+}
+
+fn not_a<T: Object>() -> Failure {
+    Failure::new(format!("the reply is no {}", T::KIND), "check the server's address")
 }
 
 /// The library's reader, unlike k8s-openapi's, accepts every null that the server can send.
 fn parse<T: Object>(reply: &Json) -> Result<T> {
-    let other =
-        || Failure::new(format!("the reply is no {}", T::KIND), "check the server's address");
-    let manifest = object::read_manifests(&reply.to_string()).pop().ok_or_else(other)??;
+    let manifest = object::read_manifests(&reply.to_string()).pop().ok_or_else(not_a::<T>)??;
     // A newer server has fields that the type lacks. A merge patch leaves them alone.
     let (object, _newer_fields) = manifest.to_object()?;
     Ok(object)

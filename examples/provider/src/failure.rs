@@ -1,6 +1,8 @@
 //! Why a request failed, in the form that Terraform shows.
 
-use k8s_tfstate::{Diagnostic, Path, Severity};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Status;
+use k8s_tfstate::schema::Block;
+use k8s_tfstate::{Diagnostic, Path, Schema, Severity, object};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -33,6 +35,13 @@ impl Failure {
 impl From<k8s_tfstate::Error> for Failure {
     fn from(error: k8s_tfstate::Error) -> Self {
         Self(vec![error.into()])
+    }
+}
+
+/// For a refusal that is about no attribute of the resource.
+impl From<Box<Status>> for Failure {
+    fn from(status: Box<Status>) -> Self {
+        Self(object::diagnose(&Schema::new(0, Block::new([])), &status, None))
     }
 }
 

@@ -4,6 +4,8 @@
 mod api;
 mod cluster;
 mod failure;
+mod gateway;
+mod ingress;
 mod kubeconfig;
 mod lifecycle;
 mod service;
@@ -16,6 +18,8 @@ use k8s_tfstate::resource::Served;
 use k8s_tfstate::service::ServiceKind;
 
 use self::cluster::Cluster;
+use self::failure::Failure;
+use self::ingress::IngressKind;
 use self::session::Session;
 use self::transport::Plugin;
 
@@ -29,6 +33,8 @@ impl Kubernetes {
     pub fn new() -> Result<Self> {
         let types = Provider::new(&kubeconfig::schema())?
             .resource(Served::<ServiceKind>::new(service::TYPE_NAME))?
+            .resource(Served::<IngressKind>::new(ingress::TYPE_NAME))?
+            .resource(gateway::Gateways)?
             .data_source(service::Data)?;
         Ok(Self { types, cluster: Cluster::default() })
     }
@@ -44,12 +50,30 @@ impl Plugin for Kubernetes {
         match (request, reply.type_name()) {
             (Request::Configure { config }, _) => self.cluster.configure(config),
             (Request::Stop, _) => self.cluster.stop(),
-            (request, Some(service::TYPE_NAME)) => {
-                lifecycle::serve::<ServiceKind>(&mut session, request, service::pending).await;
+            (request, type_name) => {
+                if let Err(Failure(found)) = serve(&mut session, request, type_name).await {
+                    session.diagnostics.extend(found);
+                }
             }
-            // The reply reports that there is no state.
-            _ => {}
         }
         Ok(reply.encode(session.state, &session.diagnostics))
+    }
+}
+
+async fn serve(
+    session: &mut Session<'_>,
+    request: Request,
+    type_name: Option<&str>,
+) -> failure::Result<()> {
+    match type_name {
+        Some(service::TYPE_NAME) => {
+            lifecycle::serve::<ServiceKind>(session, request, service::pending).await
+        }
+        Some(ingress::TYPE_NAME) => {
+            lifecycle::serve::<IngressKind>(session, request, ingress::pending).await
+        }
+        Some(gateway::TYPE_NAME) => gateway::serve(session, request).await,
+        // The reply reports that there is no state.
+        _ => Ok(()),
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use http::{Method, Request, Response, StatusCode, header};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Status;
 use k8s_tfstate::{Diagnostic, Path, Severity, State};
 use serde_json::Value as Json;
 use tokio::time::{Instant, sleep};
@@ -16,6 +17,8 @@ const READ_TIMEOUT: Duration = Duration::from_secs(60);
 const GRACE: Duration = Duration::from_secs(2);
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+/// The most bytes of another server's page that an error shows.
+const LONGEST_PAGE: usize = 300;
 pub const ATTEMPTS: u32 = 5;
 
 pub struct Session<'a> {
@@ -31,8 +34,8 @@ pub struct Session<'a> {
 /// What the API server itself says.
 pub enum Answer {
     Done(Json),
-    /// A `Status`, for a request that would fail again.
-    Refused(StatusCode, Json),
+    /// The request would fail again.
+    Refused(StatusCode, Box<Status>),
 }
 
 enum Attempt {
@@ -157,13 +160,14 @@ fn classify(server: &str, code: StatusCode, body: &[u8]) -> Attempt {
     let is_status = json["kind"] == "Status";
     let is_throttled = code == StatusCode::TOO_MANY_REQUESTS;
     if is_status && code.is_client_error() && !is_throttled {
-        return Attempt::Answered(Answer::Refused(code, json));
+        let status = serde_json::from_value(json).unwrap_or_default();
+        return Attempt::Answered(Answer::Refused(code, status));
     }
     let failure = match json["message"].as_str().filter(|_| is_status) {
         Some(message) => Failure::new(format!("{server} answered {code}: {message}"), "try again"),
         None => {
-            let start: String = String::from_utf8_lossy(body).chars().take(80).collect();
-            let cause = format!("{server} answered {code}, but not as an API server: {start:?}");
+            let cause =
+                format!("{server} answered {code}, but not as an API server: {}", page(body));
             Failure::new(cause, "check the server's address, and any proxy before it")
         }
     };
@@ -172,6 +176,14 @@ fn classify(server: &str, code: StatusCode, body: &[u8]) -> Attempt {
     let was_turned_away = code.is_client_error() || (is_unavailable && is_status);
     let is_busy = is_throttled || is_unavailable;
     Attempt::Failed(Setback { failure, may_have_acted: !was_turned_away, is_busy })
+}
+
+/// A page is never cut short or escaped, since the reply withholds only a secret that it recognizes.
+fn page(body: &[u8]) -> String {
+    match str::from_utf8(body).map(str::trim) {
+        Ok(text) if (1..=LONGEST_PAGE).contains(&text.len()) => text.to_owned(),
+        _ => format!("a page of {} bytes", body.len()),
+    }
 }
 
 fn broken(server: &str, error: &kube::Error) -> Setback {

@@ -4,10 +4,14 @@
 
 mod connection;
 mod faults;
+mod gateway;
+mod ingress;
 mod lifecycle;
 mod project;
 mod protocol;
 mod random;
+mod random_config;
 mod stand_in;
 #[path = "../../../../tests/support/terraform.rs"]
 mod terraform;
+mod walk_through;

@@ -68,22 +68,25 @@ impl Project {
         kubectl(&format!("get services -n {} -o name", self.namespace), "").lines().count()
     }
 
+    /// The Service `web`.
     pub fn live(&self) -> Json {
-        serde_json::from_str(&kubectl(
-            &format!("get service web -n {} -o json", self.namespace),
-            "",
-        ))
-        .unwrap()
+        self.object("service/web")
     }
 
+    pub fn object(&self, name: &str) -> Json {
+        let json = kubectl(&format!("get {name} -n {} -o json", self.namespace), "");
+        serde_json::from_str(&json).unwrap()
+    }
+
+    /// Patches the Service `web`.
     pub fn patch(&self, flags: &str, patch: Json) {
-        kubectl(
-            &format!(
-                "patch service web -n {} --type=merge{flags} --patch-file=/dev/stdin",
-                self.namespace
-            ),
-            &patch.to_string(),
-        );
+        self.patch_object(&format!("service/web{flags}"), patch);
+    }
+
+    pub fn patch_object(&self, name: &str, patch: Json) {
+        let args =
+            format!("patch {name} -n {} --type=merge --patch-file=/dev/stdin", self.namespace);
+        kubectl(&args, &patch.to_string());
     }
 
     pub fn stored(&self) -> Json {
@@ -102,7 +105,14 @@ pub fn port(name: &str, number: u16) -> String {
     format!("port {{\nname = \"{name}\"\nport = {number}\n}}\n")
 }
 
-pub fn on_both(test: fn(&'static str)) {
+/// Makes `local.late` the value, which is unknown at plan whenever it has changed.
+pub fn late(value: Json) -> String {
+    let resource =
+        format!("resource \"terraform_data\" \"late\" {{ input = jsonencode({value}) }}");
+    resource + "\nlocals { late = jsondecode(terraform_data.late.output) }\n"
+}
+
+pub fn on_both(test: impl Fn(&'static str)) {
     ["terraform", "tofu"].into_iter().for_each(test);
 }
 

@@ -1,112 +1,91 @@
 //! The library's `protocol` feature, as Terraform and OpenTofu see it.
 
-use k8s_tfstate::Schema;
-use k8s_tfstate::protocol::{Provider, SchemaError};
-use k8s_tfstate::schema::{Attribute, Block, Mode, Nesting, ProviderSchemas, Syntax, Usage};
+use k8s_tfstate::codec::hcl;
+use k8s_tfstate::protocol::SchemaError;
+use k8s_tfstate::schema::{Attribute, Block, Mode, Nesting, ProviderSchemas, Syntax};
+use proptest::test_runner::TestRunner;
 
 use crate::project::{OURS, Project, example, on_both};
-use crate::random;
+use crate::random::{self, Declared};
+use crate::random_config;
 
 #[test]
 fn random_schemas_load_and_come_back_equal() {
+    let served = random::served();
+    assert!(served.len() > 300, "{}", served.len());
     on_both(|program| {
         let project = Project::with_binary(program, "schemas", example("schemas"));
         project.configure("");
         let loaded = ProviderSchemas::parse(&project.folder.run("providers schema -json")).unwrap();
-        let (mut verbatim, mut adjusted) = (0, 0);
-        for declared in random::batch() {
-            let provider = Provider::new(&Schema::new(0, Block::new([]))).unwrap();
-            if let Err(error) = provider.resource(declared.clone()) {
-                assert!(error.cause::<SchemaError>().is_some() && !error.path().is_root());
-                continue;
-            }
-            let random::Declared(name, schema) = declared;
-            let expected = as_sent(schema.block(), Syntax::Block, false);
+        for Declared(name, schema) in &served {
             for mode in [Mode::Managed, Mode::Data] {
-                let back = loaded.get(OURS, mode, &name).unwrap();
-                assert_eq!(facts(back.block()), facts(&expected), "{name}");
+                let back = loaded.get(OURS, mode, name).unwrap();
+                assert_eq!(facts(back.block()), facts(schema.block()), "{name}");
                 assert_eq!((back.version(), back.ty()), (schema.version(), schema.ty()), "{name}");
             }
-            if facts(&expected) == facts(schema.block()) {
-                verbatim += 1;
-            } else {
-                adjusted += 1;
-            }
         }
-        println!("{program}: {verbatim} verbatim, {adjusted} adjusted");
-        assert!(verbatim > 100 && adjusted > 30);
     });
+}
+
+#[test]
+fn the_other_random_schemas_are_refused_by_attribute() {
+    let refusals = random::batch().into_iter().filter_map(|declared| declared.register().err());
+    let mut causes = Vec::new();
+    for error in refusals {
+        assert!(!error.path().is_root(), "{error}");
+        causes.push(format!("{:?}", error.cause::<SchemaError>().unwrap()));
+    }
+    causes.sort();
+    causes.dedup();
+    assert_eq!(
+        causes,
+        [
+            "DynamicInSet",
+            "Limits",
+            "WriteOnlyBesideDynamic",
+            "WriteOnlyComputed",
+            "WriteOnlyInside"
+        ]
+    );
 }
 
 /// All that the protocol can say of each attribute, at every depth.
 fn facts(block: &Block) -> Vec<String> {
     let mut lines = Vec::new();
     for attribute in block.attributes() {
-        let Attribute { usage, sensitive, write_only, deprecated, description, .. } = attribute;
+        let Attribute { usage, write_only, deprecated, description, .. } = attribute;
+        // A block has no such flag. Its attributes have.
+        let sensitive = attribute.sensitive && !attribute.is_block();
         let (name, flags) = (attribute.name(), (usage, sensitive, write_only, deprecated));
         lines.push(format!("{name}: {} {flags:?} {description:?}", attribute.ty()));
-        if let Some(nested) = attribute.nested() {
-            let form = (nested.syntax, nested.nesting, nested.min_items, nested.max_items);
-            lines.push(format!("{name}: {form:?}"));
-            lines.extend(facts(&nested.block).iter().map(|line| format!("{name}.{line}")));
-        }
+
+        let Some(nested) = attribute.nested().filter(|it| it.syntax != Syntax::Type) else {
+            continue;
+        };
+        let has_limits = attribute.is_block() && nested.nesting != Nesting::Map;
+        let limits = has_limits.then_some((nested.min_items, nested.max_items));
+        lines.push(format!("{name}: {:?} {:?} {limits:?}", nested.syntax, nested.nesting));
+        lines.extend(facts(&nested.block).iter().map(|line| format!("{name}.{line}")));
     }
     lines
 }
 
-/// The table in the docs of `protocol`, applied to a block that is sent in `syntax`.
-fn as_sent(block: &Block, syntax: Syntax, is_in_sensitive_block: bool) -> Block {
-    Block::new(block.attributes().iter().map(|declared| {
-        let mut sent = declared.clone();
-        sent.sensitive |= is_in_sensitive_block;
-        if sent.write_only && sent.usage == Usage::OptionalComputed {
-            sent.usage = Usage::Optional;
-        }
-        match declared.nested().map(|nested| nested.syntax) {
-            None => sent,
-            Some(Syntax::Type) => as_plain(&sent),
-            Some(Syntax::Block) if syntax == Syntax::Block && sent.usage != Usage::Computed => {
-                as_block(sent)
+#[test]
+fn random_schemas_are_created_and_updated_and_then_plan_nothing() {
+    let served = random::served();
+    on_both(|program| {
+        let project = Project::with_binary(program, "values", example("schemas"));
+        let mut runner = TestRunner::deterministic();
+        for _ in ["create", "update"] {
+            let mut blocks = Vec::new();
+            for Declared(name, schema) in &served {
+                let config = random_config::draw(&mut runner, schema);
+                blocks.extend(config.map(|config| hcl::resource(name, "it", &config).unwrap()));
             }
-            Some(_) => sent.edit_nested(|nested| {
-                nested.block = as_sent(&nested.block, Syntax::Attributes, false);
-                nested.syntax = Syntax::Attributes;
-                (nested.min_items, nested.max_items) = (0, None);
-                if nested.nesting == Nesting::Group {
-                    nested.nesting = Nesting::Single;
-                }
-            }),
+            assert!(blocks.len() > 300);
+            project.apply(&blocks.concat());
         }
-    }))
-}
-
-fn as_plain(declared: &Attribute) -> Attribute {
-    fn has_secret(attribute: &Attribute) -> bool {
-        let inside = attribute.nested().map_or(&[][..], |nested| nested.block.attributes());
-        attribute.sensitive || inside.iter().any(has_secret)
-    }
-    let mut sent = Attribute::new(declared.name(), declared.ty().clone(), declared.usage);
-    sent.sensitive = has_secret(declared);
-    sent.write_only = declared.write_only;
-    sent.deprecated = declared.deprecated;
-    sent.describe(declared.description.clone())
-}
-
-fn as_block(declared: Attribute) -> Attribute {
-    let (is_sensitive, is_required) = (declared.sensitive, declared.usage == Usage::Required);
-    let mut sent = declared.edit_nested(|nested| {
-        nested.block = as_sent(&nested.block, Syntax::Block, is_sensitive);
-        let min = nested.min_items.max(is_required.into());
-        (nested.min_items, nested.max_items) = match nested.nesting {
-            Nesting::List | Nesting::Set => (min, nested.max_items),
-            Nesting::Single if min > 0 => (1, Some(1)),
-            _ => (0, None),
-        };
     });
-    let has_minimum = sent.nested().unwrap().min_items > 0;
-    sent.usage = if has_minimum { Usage::Required } else { Usage::Optional };
-    sent.sensitive = false;
-    sent
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A seeded batch of schemas with every mix of flags, whether or not it makes sense.
 
 use k8s_tfstate::Schema;
-use k8s_tfstate::protocol::Resource;
+use k8s_tfstate::protocol::{Provider, Resource};
 use k8s_tfstate::schema::{Attribute, Block, Nesting, Syntax, Usage};
 use k8s_tfstate::strategies::{self, Domain};
 use proptest::bool::weighted;
@@ -12,6 +12,12 @@ use proptest::test_runner::TestRunner;
 #[derive(Clone)]
 pub struct Declared(pub String, pub Schema);
 
+impl Declared {
+    pub fn register(&self) -> k8s_tfstate::Result<Provider> {
+        Provider::new(&Schema::new(0, Block::new([])))?.resource(self.clone())
+    }
+}
+
 impl Resource for Declared {
     fn type_name(&self) -> &str {
         &self.0
@@ -20,6 +26,11 @@ impl Resource for Declared {
     fn schema(&self) -> &Schema {
         &self.1
     }
+}
+
+/// Those of the batch that mean something.
+pub fn served() -> Vec<Declared> {
+    batch().into_iter().filter(|declared| declared.register().is_ok()).collect()
 }
 
 /// Every other schema is as the library's strategy made it.
@@ -60,6 +71,6 @@ fn shuffled(runner: &mut TestRunner, block: &Block) -> Block {
     Block::new(attributes)
 }
 
-fn draw<S: Strategy>(runner: &mut TestRunner, strategy: S) -> S::Value {
+pub fn draw<S: Strategy>(runner: &mut TestRunner, strategy: S) -> S::Value {
     strategy.new_tree(runner).unwrap().current()
 }
