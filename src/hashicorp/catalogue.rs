@@ -174,15 +174,20 @@ impl ResourceType {
     ///
     /// If `prior` is of another type. Also as [`flatten`](Self::flatten).
     pub fn refresh(&self, prior: &State, live: &Value) -> Result<State> {
+        Ok(self.refresh_with_changes(prior, live)?.state)
+    }
+
+    /// The changes name, by its API path, each live field that the state does not hold.
+    pub(super) fn refresh_with_changes(&self, prior: &State, live: &Value) -> Result<Converted> {
         if !self.schema().has_type_of(prior.schema()) {
             let message = format!("the state is not that of a {}", self.name());
             return Err(Error::new(ErrorKind::WrongSchema, message));
         }
-        let mut state = self.read(live, prior.value())?.state;
+        let Converted { mut state, changes } = self.read(live, prior.value())?;
         if self.kind == secret::KIND {
             secret::refresh(state.value_mut(), prior.value(), live);
         }
-        Ok(state.with_marks_of(prior))
+        Ok(Converted { state: state.with_marks_of(prior), changes })
     }
 
     fn read(&self, tree: &Value, prior: &Value) -> Result<Converted> {

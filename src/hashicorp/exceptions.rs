@@ -152,6 +152,37 @@ pub(crate) const RULES: &[(&str, Rule)] = &[
     ("Lifecycle.pre_stop", EmptyIsAmbiguous),
     ("EnvVar.value_from", EmptyIsAmbiguous),
     ("ProjectedVolumeSource.sources", EmptyIsAmbiguous),
+    // These change by themselves, or along with an attribute that is compared for drift.
+    ("ObjectMeta.generation", Bookkeeping),
+    ("ObjectMeta.resource_version", Bookkeeping),
+    ("resource.id", Bookkeeping),
+    ("data.id", Bookkeeping),
+    // The server or a controller fills these in, perhaps after the state was written.
+    ("ObjectMeta.uid", ArrivesLater),
+    ("Ingress.status", ArrivesLater),
+    ("IngressStatus.load_balancer", ArrivesLater),
+    ("IngressLoadBalancerStatus.ingress", ArrivesLater),
+    ("Service.status", ArrivesLater),
+    ("ServiceStatus.load_balancer", ArrivesLater),
+    ("LoadBalancerStatus.ingress", ArrivesLater),
+    ("ServiceSpec.session_affinity_config", ArrivesLater),
+    ("StatefulSetSpec.persistent_volume_claim_retention_policy", ArrivesLater),
+    ("PersistentVolumeSpec.claim_ref", ArrivesLater),
+    ("resource:PersistentVolumeClaim.spec.storage_class_name", ArrivesLater),
+    ("resource:PersistentVolumeClaim.spec.volume_name", ArrivesLater),
+    ("resource:Pod.spec.node_name", ArrivesLater),
+    // An unset list is stored as null, but the server always fills these in.
+    ("ServiceSpec.cluster_ips", NullIfNotStored),
+    ("ServiceSpec.ip_families", NullIfNotStored),
+    // The server has these only where the provider reads them, so any other value is a change.
+    ("ServiceSpec.allocate_load_balancer_node_ports", AlwaysRefreshed),
+    ("ServiceSpec.load_balancer_class", AlwaysRefreshed),
+    // An address can be written in several ways.
+    ("ServiceSpec.cluster_ip", Addresses),
+    ("ServiceSpec.cluster_ips", Addresses),
+    ("ServiceSpec.external_ips", Addresses),
+    ("ServiceSpec.load_balancer_ip", Addresses),
+    ("ServiceSpec.load_balancer_source_ranges", Addresses),
     // Provider 2.0 changed these.
     ("ResourceRequirements.limits", WasBlock(&["cpu", "memory"])),
     ("ResourceRequirements.requests", WasBlock(&["cpu", "memory"])),
@@ -334,6 +365,16 @@ pub(crate) enum Rule {
     NeedsSource,
     /// An object with nothing in it may have had something.
     EmptyIsAmbiguous,
+    /// A change to it is never drift.
+    Bookkeeping,
+    /// Its first value is not drift.
+    ArrivesLater,
+    /// It is null only if the provider that wrote the state did not have it.
+    NullIfNotStored,
+    /// A refresh reads it even where its condition does not hold.
+    AlwaysRefreshed,
+    /// It holds IP addresses or ranges.
+    Addresses,
     /// In schema version 0 this map was a block with these attributes.
     WasBlock(&'static [&'static str]),
     /// Old providers had this text attribute, which is gone for this reason.

@@ -7,7 +7,7 @@ use super::scalar::Scalar;
 use crate::value::{Set, Text};
 use crate::{Change, Converted, Path, Result, State, Step, Value};
 
-const NO_ATTRIBUTE: &str = "the provider has no attribute for it";
+pub(super) const NO_ATTRIBUTE: &str = "the provider has no attribute for it";
 const NOT_READ: &str = "the provider does not read it";
 const HIDDEN: &str = "the provider hides it";
 
@@ -109,7 +109,8 @@ impl<'a> Reading<'a> {
         if api.is_unknown() {
             return Ok(Some(Value::UNKNOWN));
         }
-        if !field.rules.iter().all(|rule| is_read(rule, parent, prior)) {
+        let is_compared = !prior.is_null() && has_rule!(field, Rule::AlwaysRefreshed);
+        if !is_compared && !field.rules.iter().all(|rule| is_read(rule, parent, prior)) {
             if !api.is_zero() {
                 self.report(NOT_READ);
             }

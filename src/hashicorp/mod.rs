@@ -25,6 +25,7 @@
 mod autoscaler;
 mod catalogue;
 mod complete;
+pub(crate) mod drift;
 mod exceptions;
 mod expand;
 mod expanded;
@@ -46,6 +47,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::catalogue::{ResourceType, Twin};
 pub(crate) use self::complete::{HiddenKeys, Zeros};
+pub use self::drift::{IgnoredKeys, drift, drift_tree};
 pub use self::expanded::Expanded;
 pub use self::file::upgrade_file;
 pub(crate) use self::instance::found_nothing;

@@ -1,14 +1,19 @@
 //! How a live object differs from its stored state.
 
 use std::fmt;
+use std::sync::LazyLock;
 
-use crate::path::path;
-use crate::plan::{Diff, Difference, unmasked_diff};
-use crate::schema::{Attribute, Place, Source, Usage};
-use crate::{Path, State, Value};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::plan::{Diff, Difference, diff, unmasked_diff};
+use crate::schema::{Attribute, Block, Place, Source, Usage};
+use crate::{Path, Schema, State, Value};
 
 /// How a live object compares with its stored state. `Display` gives a report, with sensitive
 /// values withheld.
+///
+/// It serializes as `{"status", "changes"}`. The status is `same`, `changed`, `gone` or
+/// `recreated`, and the changes are a list of each [`Difference`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Drift {
     /// There is no such object any more.
@@ -49,6 +54,31 @@ impl Drift {
         !matches!(self, Self::Present(drifted) if drifted.changes.is_empty())
     }
 
+    /// `same`, `changed`, `gone` or `recreated`.
+    pub(crate) fn status(&self) -> &'static str {
+        match self {
+            Self::Gone => "gone",
+            Self::Recreated(_) => "recreated",
+            Self::Present(drifted) if drifted.changes.is_empty() => "same",
+            Self::Present(_) => "changed",
+        }
+    }
+
+    /// The real changes, from stored to live. An object that is gone has none.
+    pub fn differences(&self) -> &[Difference] {
+        match self {
+            Self::Gone => &[],
+            Self::Recreated(drifted) | Self::Present(drifted) => drifted.changes.differences(),
+        }
+    }
+
+    /// The drift of an object that exists. It is another one only if both uids are there to say so.
+    pub(crate) fn new(stored_uid: &Value, live_uid: &Value, drifted: Drifted) -> Self {
+        let uids = [stored_uid, live_uid].map(|uid| uid.as_str().filter(|uid| !uid.is_empty()));
+        let is_another = matches!(uids, [Some(stored), Some(live)] if stored != live);
+        if is_another { Self::Recreated(drifted) } else { Self::Present(drifted) }
+    }
+
     /// Compares a stored state with what a refresh would store in its place.
     ///
     /// `is_unread` tells a null in the stored state that means "never read" from one that means
@@ -73,11 +103,9 @@ impl Drift {
         not_stored.dedup();
         foreign_keys.dedup();
 
-        let uid = path!["metadata", 0, "uid"];
-        let is_another = changes.differences.iter().any(|difference| difference.path == uid);
         let drifted =
             Drifted { changes: changes.masked(&before, &after), not_stored, foreign_keys };
-        if is_another { Self::Recreated(drifted) } else { Self::Present(drifted) }
+        Self::new(uid(stored), uid(refreshed), drifted)
     }
 
     /// The details, unless the object is gone.
@@ -87,6 +115,42 @@ impl Drift {
             Self::Recreated(drifted) | Self::Present(drifted) => Some(drifted),
         }
     }
+}
+
+impl Drifted {
+    /// Nothing differs.
+    pub(crate) fn none() -> Self {
+        static BLANK: LazyLock<State> =
+            LazyLock::new(|| State::null(&Schema::new(0, Block::new([]))));
+        Self { changes: diff(&BLANK, &BLANK), not_stored: Vec::new(), foreign_keys: Vec::new() }
+    }
+
+    /// Takes every difference between the states for drift, and withholds what is sensitive.
+    pub(crate) fn between(
+        stored: &State,
+        live: &State,
+        not_stored: Vec<Path>,
+        foreign_keys: Vec<Path>,
+    ) -> Self {
+        let withhold = |mut paths: Vec<Path>| {
+            if stored.has_secrets() {
+                paths = paths.into_iter().map(|path| stored.withhold_path(path)).collect();
+                paths.dedup();
+            }
+            paths
+        };
+        Self {
+            changes: diff(stored, live),
+            not_stored: withhold(not_stored),
+            foreign_keys: withhold(foreign_keys),
+        }
+    }
+}
+
+/// The uid in a state's `metadata` block.
+pub(crate) fn uid(state: &State) -> &Value {
+    let metadata = state.value().field("metadata").items().first();
+    metadata.map_or(&Value::Null, |metadata| metadata.field("uid"))
 }
 
 /// `state` with null for each zero that means unset.
@@ -141,16 +205,19 @@ fn classify(
 
 impl fmt::Display for Drift {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (headline, drifted) = match self {
-            Self::Gone => return f.write_str("gone"),
-            Self::Recreated(drifted) => ("recreated", drifted),
-            Self::Present(drifted) if self.has_drifted() => ("changed", drifted),
-            Self::Present(drifted) => ("no drift", drifted),
-        };
-        f.write_str(headline)?;
-        for difference in drifted.changes.differences() {
+        f.write_str(if self.has_drifted() { self.status() } else { "no drift" })?;
+        for difference in self.differences() {
             write!(f, "\n  {}", difference.to_string().replace('\n', "\n  "))?;
         }
         Ok(())
+    }
+}
+
+impl Serialize for Drift {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(2))?;
+        map.serialize_entry("status", self.status())?;
+        map.serialize_entry("changes", self.differences())?;
+        map.end()
     }
 }

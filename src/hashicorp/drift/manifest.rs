@@ -1,0 +1,91 @@
+//! The drift of a resource that holds its object under the API's own names.
+
+use std::collections::BTreeSet;
+
+use super::kubectl::KubectlManifest;
+use super::object::KubernetesManifest;
+use crate::hashicorp::{Expanded, secret};
+use crate::object::{Drift, Drifted};
+use crate::plan::Difference;
+use crate::schema::{Attribute, Block, Usage};
+use crate::upgrade::Stored;
+use crate::{Path, Result, Schema, State, Type, Value};
+
+/// A `kubernetes_manifest` or `kubectl_manifest`, read for comparing with a live object.
+pub(crate) struct ManifestResource {
+    pub(crate) expanded: Expanded,
+    holder: Holder,
+}
+
+enum Holder {
+    Kubernetes(KubernetesManifest),
+    Kubectl(KubectlManifest),
+}
+
+impl ManifestResource {
+    /// `expanded` is the object that `stored` holds.
+    pub(crate) fn read(type_name: &str, stored: Stored<'_>, expanded: Expanded) -> Result<Self> {
+        let holder = match type_name {
+            "kubectl_manifest" => Holder::Kubectl(KubectlManifest::read(stored)?),
+            _ => Holder::Kubernetes(KubernetesManifest::read(stored)?),
+        };
+        Ok(Self { expanded, holder })
+    }
+
+    pub(crate) fn drift(&self, live: &Value) -> Drift {
+        let object = &self.expanded.object;
+        let (differences, uid) = match &self.holder {
+            // This provider stores no uid, so it cannot tell that an object was recreated.
+            Holder::Kubernetes(holder) => (holder.differences(live), &Value::Null),
+            Holder::Kubectl(holder) => (holder.differences(object, live), holder.uid()),
+        };
+        let mut drifted = Drifted::none();
+        if !differences.is_empty() {
+            let marked = self.marked_state(live);
+            drifted.changes.differences = differences;
+            drifted.changes = drifted.changes.masked(&marked, &marked);
+        }
+        Drift::new(uid, live.field("metadata").field("uid"), drifted)
+    }
+
+    /// The object as a state with its marks, which is what a diff is masked by.
+    fn marked_state(&self, live: &Value) -> State {
+        let object = &self.expanded.object;
+        let mut marks = self.expanded.sensitive.clone();
+        // A Secret's data is sensitive also where only the live object has any.
+        marks.extend(
+            secret::sensitive_paths(live).into_iter().filter(|it| live.at(it.steps()).is_some()),
+        );
+        let names: BTreeSet<_> =
+            [object, live].into_iter().flat_map(Value::entries).map(|(name, _)| name).collect();
+        let schema = schema(names.iter().map(|name| (*name, Type::Dynamic)));
+        let fields = names.iter().map(|name| (*name, object.field(name).clone()));
+        State::trusted(&schema, Value::object(fields)).with_marks(&marks)
+    }
+}
+
+/// A schema with only these attributes.
+pub(super) fn schema<'a>(attributes: impl IntoIterator<Item = (&'a str, Type)>) -> Schema {
+    let optional = |(name, ty)| Attribute::new(name, ty, Usage::Optional);
+    Schema::new(1, Block::new(attributes.into_iter().map(optional)))
+}
+
+/// A change from one value to another, of which a null is absent.
+pub(super) fn difference(path: &Path, before: &Value, after: &Value) -> Difference {
+    let [before, after] = [before, after].map(|value| (!value.is_null()).then(|| value.clone()));
+    Difference { path: path.clone(), before, after, moved_from: None }
+}
+
+/// Whether two scalars read the same. Both providers compare `8080` and `"8080"` as text.
+pub(super) fn is_same_text(left: &Value, right: &Value) -> bool {
+    text(left).is_some_and(|left| text(right) == Some(left))
+}
+
+pub(super) fn text(scalar: &Value) -> Option<String> {
+    match scalar.concrete() {
+        Value::String(text) => Some(text.to_string()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Bool(flag) => Some(flag.to_string()),
+        _ => None,
+    }
+}
