@@ -1,57 +1,63 @@
-//! Prints how live Services, as from `kubectl get services -A -o json`, differ from a state.
+//! Prints how the objects in a state differ from an export of the cluster.
 
 mod support;
 
-use std::collections::HashMap;
-use std::io::{Write, stdout};
+use std::io::{BufWriter, Write, stdout};
 use std::process::ExitCode;
 
-use k8s_openapi::api::core::v1::Service;
-use k8s_tfstate::service::{self, Drift, Id};
-use k8s_tfstate::statefile::{Instance, StateFile};
+use k8s_tfstate::statefile::StateFile;
+use k8s_tfstate::tooling::{self, DriftOptions};
+
+const HELP: &str = "\
+drift [--json] [--kinds A,B] [--provider ALIAS] [--ignore-labels REGEX] [--ignore-annotations REGEX] STATE LIVE
+Compares each managed Kubernetes instance in STATE with LIVE, the output of `kubectl get -A -o json`.
+Exits 2 if an object has drifted, or else 3 if one could not be compared.
+  --json        prints a line of JSON for every instance
+  --kinds       names the kinds that were exported, and leaves the others out
+  --provider    compares only the instances of this provider alias, or of `default`
+  --ignore-...  repeats the provider's setting of that name, with | between its patterns";
 
 fn main() -> ExitCode {
-    support::run(|args| {
-        let [state, live] = *args else { return Err("usage: drift STATE LIVE".into()) };
-        let (state, mut services) = (support::read(state)?, HashMap::new());
-        // A failed export leaves an empty file, which must not read as every Service being gone.
-        let listed = Some(support::read(live)?).filter(|text| !text.trim().is_empty());
-        for manifest in service::read_manifests(&listed.ok_or(format!("{live} is empty"))?) {
-            let service = manifest?.service;
-            services.extend(Id::of(&service).map(|id| (id, service)));
+    support::program(HELP, |args| {
+        let [state, live] = *args.files else { return Err(args.misuse()) };
+        let mut options = DriftOptions::default();
+        if let Some(kinds) = args.value("--kinds") {
+            options.kinds = kinds.split(',').map(String::from).collect();
         }
+        options.provider = args.value("--provider").map(String::from);
+        if let Some(pattern) = args.value("--ignore-labels") {
+            options.ignored = options.ignored.label(pattern)?;
+        }
+        if let Some(pattern) = args.value("--ignore-annotations") {
+            options.ignored = options.ignored.annotation(pattern)?;
+        }
+        let (state, live) = (support::read(state)?, support::read(live)?);
+        let report = tooling::drift(&StateFile::parse(&state)?, &live, &options)?;
 
-        let (mut failure, mut exit) = (None, ExitCode::SUCCESS);
-        // A deposed object is on its way out, and its name belongs to its successor.
-        for instance in StateFile::parse(&state)?
-            .instances()
-            .filter(|instance| instance.address().deposed().is_none())
-        {
-            let address = instance.address();
-            let drift = compare(instance, &services)
-                .map_err(|error| failure = Some(support::fail(&error.with_origin(address))));
-            let Ok(Some(drift)) = drift else { continue };
-            if drift.has_drifted() {
-                writeln!(stdout(), "{address}: {drift}")?;
-                exit = ExitCode::from(2);
-            }
-            if let Drift::Present(drifted) = drift {
-                drifted.not_stored.iter().for_each(|path| {
-                    eprintln!("{address}: not compared, since the state does not hold it: {path}")
-                });
-                drifted.foreign_keys.iter().for_each(|path| {
-                    eprintln!("{address}: not compared, since others own it: {path}")
-                });
+        let mut out = BufWriter::new(stdout().lock());
+        for instance in &report.instances {
+            if args.has("--json") {
+                writeln!(out, "{}", serde_json::to_string(instance)?)?;
+            } else if !instance.is_same() {
+                writeln!(out, "{instance}")?;
             }
         }
-        Ok(failure.unwrap_or(exit))
+        out.flush()?;
+
+        let summary = report.summary();
+        support::report(summary);
+        if let Some(command) = report.export_command() {
+            support::report(format_args!("To cover the state, export with: {command}"));
+        }
+        if summary.has_drifted() && report.providers.len() > 1 {
+            let aliases = Vec::from_iter(report.providers).join(", ");
+            support::report(format_args!(
+                "The state has the providers {aliases}. If their clusters differ, use --provider."
+            ));
+        }
+        if summary.has_drifted() {
+            return Ok(ExitCode::from(2));
+        }
+        Ok(ExitCode::from(if summary.not_compared > 0 { 3 } else { 0 }))
     })
-}
-
-fn compare(
-    instance: &Instance<'_>,
-    live: &HashMap<Id, Service>,
-) -> k8s_tfstate::Result<Option<Drift>> {
-    let Some(stored) = service::read_instance(instance)? else { return Ok(None) };
-    service::drift(&stored.state, live.get(&Id::of_state(&stored.state)?)).map(Some)
 }

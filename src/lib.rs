@@ -129,6 +129,8 @@ pub mod guide {
     pub mod converting {}
     #[doc = include_str!("../docs/differences.md")]
     pub mod differences {}
+    #[doc = include_str!("../docs/drift.md")]
+    pub mod drift {}
     #[doc = include_str!("../docs/glossary.md")]
     pub mod glossary {}
     #[doc = include_str!("../docs/kinds.md")]

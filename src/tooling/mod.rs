@@ -5,6 +5,7 @@
 //! | list the Kubernetes objects | [`objects()`], [`objects_of`] |
 //! | read one instance | [`read_object`], [`read_as`], [`read_state`], [`look_up`] |
 //! | see what a plan does | [`read_change`], [`diff()`] |
+//! | compare a state with the cluster | [`drift()`] |
 //! | write YAML | [`export()`] |
 //! | bring a state up to date | [`upgrade_file`], [`migrate()`], [`migrate_blocks`], [`migrate_manifests`] |
 //!
@@ -13,6 +14,7 @@
 
 mod changes;
 mod diff;
+mod drift;
 mod export;
 mod lookup;
 mod migrate;
@@ -21,6 +23,9 @@ mod read;
 
 pub use self::changes::{ObjectChange, read_change};
 pub use self::diff::diff;
+pub use self::drift::{
+    DriftOptions, DriftReport, DriftSummary, FailedExport, InstanceDrift, NotCompared, drift,
+};
 pub use self::export::{Export, Secrets, export};
 pub use self::lookup::look_up;
 pub use self::migrate::{Moves, Rename, migrate, migrate_blocks, migrate_manifests};

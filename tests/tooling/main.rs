@@ -1,5 +1,6 @@
 //! Jobs on whole states and plans, as a platform engineer would call them.
 
+mod drift;
 mod export;
 mod files;
 mod migration;
