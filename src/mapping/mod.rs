@@ -24,6 +24,7 @@
 mod collections;
 mod convert;
 mod field;
+mod meaning;
 mod member;
 mod partial;
 mod reconcile;
@@ -36,9 +37,9 @@ use std::{fmt, sync::Arc};
 pub use self::collections::{List, MapOf, One, SetOf};
 pub use self::convert::{Convert, OmitEmpty, Optional, Tidy};
 pub use self::field::Field;
+use self::meaning::Meaning;
 pub use self::partial::Partial;
 pub use self::reconcile::After;
-use self::reconcile::Meaning;
 pub use self::scalar::Scalar;
 pub use self::text::{Base64, Enum, Parsed};
 #[doc(inline)]

@@ -1,0 +1,72 @@
+//! Finding the changes that replace a resource.
+
+use super::embedded::Embedding;
+use super::{content, meaning};
+use crate::schema::{Attribute, Block, Nested, Nesting};
+use crate::{Path, Value};
+
+/// Terraform cannot turn an update into a replacement later, so an unknown counts as a change.
+pub(super) fn find_replacements(
+    block: &Block,
+    prior: &Value,
+    planned: &Value,
+    path: &mut Path,
+    found: &mut Vec<Path>,
+) {
+    let replaces = |attribute: &Attribute| attribute.replaces && !attribute.by_rule;
+    for attribute in block.attributes().iter().filter(|attribute| attribute.has(&replaces)) {
+        let old = prior.field(attribute.name());
+        let new = if planned.is_unknown() { planned } else { planned.field(attribute.name()) };
+        if meaning(attribute, old).equivalent(meaning(attribute, new)) {
+            continue;
+        }
+        path.push(attribute.name());
+        match attribute.nested().filter(|_| !replaces(attribute)) {
+            None => found.push(path.clone()),
+            Some(nested) => find_nested_replacements(nested, old, new, path, found),
+        }
+        path.pop();
+    }
+}
+
+fn find_nested_replacements(
+    nested: &Nested,
+    prior: &Value,
+    planned: &Value,
+    path: &mut Path,
+    found: &mut Vec<Path>,
+) {
+    if planned.is_unknown() {
+        return found.push(path.clone());
+    }
+    if Embedding::of(nested).is_some() {
+        return;
+    }
+    match nested.nesting {
+        Nesting::Single | Nesting::Group => {
+            find_replacements(&nested.block, prior, planned, path, found)
+        }
+        Nesting::List | Nesting::Map => {
+            let removed = prior.children().filter(|(step, _)| planned.child(step).is_none());
+            for (step, _) in planned.children().chain(removed) {
+                let [old, new] =
+                    [prior, planned].map(|items| items.child(&step).unwrap_or(&Value::Null));
+                path.push(step);
+                find_replacements(&nested.block, old, new, path, found);
+                path.pop();
+            }
+        }
+        // Terraform has no path into a set, so the whole set is named.
+        Nesting::Set => {
+            let replacing_parts = |set: &Value| {
+                let is_other = |attribute: &Attribute| !attribute.has(&|inner| inner.replaces);
+                Value::set(
+                    set.items().iter().map(|member| content(&nested.block, member, is_other)),
+                )
+            };
+            if replacing_parts(prior) != replacing_parts(planned) {
+                found.push(path.clone());
+            }
+        }
+    }
+}
