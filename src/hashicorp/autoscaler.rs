@@ -33,9 +33,10 @@ pub(super) fn as_read<'t>(of: &ResourceType, tree: &'t Value) -> Cow<'t, Value> 
 
 /// Stores a lone CPU metric as the unversioned type does.
 pub(super) fn store_cpu_target(of: &ResourceType, tree: &Value, converted: &mut Converted) {
-    let Some(target) = sole_cpu_target(tree).filter(|_| of.name() == EITHER_VERSION) else {
+    if of.name() != EITHER_VERSION {
         return;
-    };
+    }
+    let Some(target) = sole_cpu_target(tree) else { return };
     let state = converted.state.value_mut();
     state.replace_at(target_attribute().steps(), target.into());
     for name in ["behavior", "metric"] {
@@ -49,24 +50,28 @@ pub(super) fn store_cpu_target(of: &ResourceType, tree: &Value, converted: &mut 
 
 /// Writes the unversioned type's CPU target as the metric that it stands for.
 pub(super) fn add_cpu_metric(of: &ResourceType, state: &State, expanded: &mut Expanded) {
-    let target = state.value().at(target_attribute().steps()).and_then(Value::as_i64);
-    let Some(target) = target.filter(|target| *target > 0 && of.name() == EITHER_VERSION) else {
+    // A schema from elsewhere does not tell that type from the one for v2.
+    let may_be_either = of.api_version() == V2 && !of.schema().is(state.schema());
+    if of.name() != EITHER_VERSION && !may_be_either {
         return;
-    };
+    }
+    let target = state.value().at(target_attribute().steps()).and_then(Value::as_i64);
+    let Some(target @ 1..) = target else { return };
     let Some(Value::Map(spec)) = expanded.object.get_mut("spec") else { return };
     if spec.get("metrics").is_some() {
         return;
     }
-    let target =
-        Value::map([("averageUtilization", Value::from(target)), ("type", "Utilization".into())]);
-    let resource = Value::map([("name", "cpu".into()), ("target", target)]);
-    spec.insert(
-        "metrics",
-        Value::list([Value::map([("resource", resource), ("type", "Resource".into())])]),
-    );
+    spec.insert("metrics", Value::list([cpu_metric(target)]));
     if state.is_sensitive(&target_attribute()) {
         expanded.sensitive.push(path!["spec", "metrics"]);
     }
+}
+
+fn cpu_metric(utilization: i64) -> Value {
+    let utilization = Value::from(utilization);
+    let target = Value::map([("averageUtilization", utilization), ("type", "Utilization".into())]);
+    let resource = Value::map([("name", "cpu".into()), ("target", target)]);
+    Value::map([("resource", resource), ("type", "Resource".into())])
 }
 
 fn target_attribute() -> Path {

@@ -1,14 +1,13 @@
 //! The provider's types, each loaded when it is first used.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 
-use super::exceptions::{NO_TWIN, REMOVED_APIS, TWINS};
+use super::exceptions::{DEFAULT_ACCOUNT, NO_TWIN, REMOVED_APIS, TWINS};
 use super::layout::Layout;
 use super::table::{self, TypeRow};
 use super::{Expanded, autoscaler, expand, flatten, history, secret};
-use crate::schema::Mode;
+use crate::schema::{Mode, Storage};
 use crate::upgrade::Upgrader;
 use crate::{Converted, Error, ErrorKind, Result, Schema, State, Value};
 
@@ -30,8 +29,14 @@ pub struct ResourceType {
     kind: &'static str,
     /// The API version whose shape it has, if that was removed.
     removed_api: Option<&'static str>,
-    loaded: OnceLock<(Layout, Schema)>,
+    loaded: OnceLock<Loaded>,
     pub(super) upgrader: OnceLock<Upgrader>,
+}
+
+/// The parts of a type that take time to build.
+struct Loaded {
+    layout: Layout,
+    schema: Schema,
 }
 
 /// The type that a deprecated one can move to with no change of its state.
@@ -54,7 +59,8 @@ impl ResourceType {
     }
 
     fn new(row: TypeRow) -> Self {
-        let (kind, removed_api) = (table::api_type(row.block), look_up(REMOVED_APIS, row.name));
+        let kind = table::api_type(row.block);
+        let removed_api = look_up(REMOVED_APIS, row.name);
         Self { row, kind, removed_api, loaded: OnceLock::new(), upgrader: OnceLock::new() }
     }
 
@@ -65,15 +71,14 @@ impl ResourceType {
 
     /// The newest resource type for objects of this API version and kind.
     pub fn for_kind(api_version: &str, kind: &str) -> Option<&'static Self> {
-        // The name must go on with the kind, which rules out the default service account.
-        let initial = kind.chars().next()?.to_ascii_lowercase();
-        Self::all().iter().find(|it| {
-            it.kind == kind
-                && it.api_version() == api_version
-                && it.mode() == Mode::Managed
-                && it.name().trim_start_matches("kubernetes_").starts_with(initial)
-                && !it.is_deprecated()
-        })
+        let mut of_kind =
+            Self::all().iter().filter(|it| it.kind == kind && it.api_version() == api_version);
+        of_kind.find(|it| it.mode() == Mode::Managed && it.is_first_choice())
+    }
+
+    /// Whether it is the type that a new configuration would use for any object of its kind.
+    fn is_first_choice(&self) -> bool {
+        !self.is_deprecated() && self.name() != DEFAULT_ACCOUNT
     }
 
     /// The type whose schema a state has. A state that was read with a schema from elsewhere gets
@@ -83,12 +88,14 @@ impl ResourceType {
     ///
     /// If no type has that schema.
     pub fn of(state: &State) -> Result<&'static Self> {
-        let is_own = |it: &&Self| it.loaded.get().is_some_and(|(_, own)| own.is(state.schema()));
-        let equal = || {
-            let equal = Self::all().iter().filter(|it| it.schema().has_type_of(state.schema()));
-            equal.min_by_key(|it| it.is_deprecated())
-        };
-        Self::all().iter().find(is_own).or_else(equal).ok_or_else(|| {
+        let schema = state.schema();
+        let is_own = |it: &&Self| it.loaded.get().is_some_and(|loaded| loaded.schema.is(schema));
+        if let Some(own) = Self::all().iter().find(is_own) {
+            return Ok(own);
+        }
+        // Only a schema from elsewhere needs every type loaded.
+        let alike = Self::all().iter().filter(|it| it.schema().has_type_of(schema));
+        alike.min_by_key(|it| !it.is_first_choice()).ok_or_else(|| {
             let message =
                 "the state has no current schema of hashicorp/kubernetes; upgrade it first";
             Error::new(ErrorKind::WrongSchema, message)
@@ -145,18 +152,33 @@ impl ResourceType {
         if let Some(reason) = look_up(NO_TWIN, self.name()) {
             return Twin::Lacking(reason);
         }
-        let name =
-            look_up(TWINS, self.name()).map_or_else(|| format!("{}_v1", self.name()), String::from);
-        Self::find(self.mode(), &name).map_or(Twin::Lacking("it has no `_v1` type"), Twin::Is)
+        let twin = match look_up(TWINS, self.name()) {
+            Some(name) => Self::find(self.mode(), name),
+            None => Self::find(self.mode(), &format!("{}_v1", self.name())),
+        };
+        twin.map_or(Twin::Lacking("it has no `_v1` type"), Twin::Is)
     }
 
     /// The provider's schema, without descriptions. Wherever the API has a single object,
     /// `max_items` is 1, also where the provider does not say so.
+    ///
+    /// A state file stores its states only in instances of a type that has the same schema.
     pub fn schema(&self) -> &Schema {
-        &self.load().1
+        &self.load().schema
     }
 
     /// Like [`flatten_tree`](super::flatten_tree), to this type.
+    ///
+    /// ```
+    /// use k8s_openapi::api::core::v1::Pod;
+    /// use k8s_tfstate::{hashicorp::ResourceType, object::tree::to_tree, schema::Mode};
+    ///
+    /// let pod: Pod = serde_json::from_str(r#"{"status": {"phase": "Running"}}"#)?;
+    /// let data_source = ResourceType::find(Mode::Data, "kubernetes_pod_v1").unwrap();
+    /// let state = data_source.flatten(&to_tree(&pod)?)?.state;
+    /// assert_eq!(state.get_str("status")?, Some("Running"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -169,6 +191,20 @@ impl ResourceType {
     ///
     /// Unlike an import, it keeps the settings and marks of `prior`, and reads the hidden keys and
     /// optional parts that `prior` has. Where the provider would keep a null, this has a zero.
+    ///
+    /// ```
+    /// use k8s_tfstate::{hashicorp, hashicorp::ResourceType, object::tree::to_tree};
+    ///
+    /// let mut live = serde_json::json!({"apiVersion": "apps/v1", "kind": "Deployment"});
+    /// let mut prior = hashicorp::flatten(&live)?.state;
+    /// prior.set("wait_for_rollout", true)?;
+    ///
+    /// live["spec"] = serde_json::json!({"replicas": 3});
+    /// let state = ResourceType::of(&prior)?.refresh(&prior, &to_tree(&live)?)?;
+    /// assert_eq!(state.get_str("spec.replicas")?, Some("3"));
+    /// assert_eq!(state.get("wait_for_rollout")?, true.into());
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -192,9 +228,19 @@ impl ResourceType {
 
     fn read(&self, tree: &Value, prior: &Value) -> Result<Converted> {
         self.check_api()?;
-        let is_autoscaler = self.kind == autoscaler::KIND;
-        let tree =
-            if is_autoscaler { autoscaler::as_read(self, tree) } else { Cow::Borrowed(tree) };
+        match self.kind {
+            secret::KIND => secret::withhold_keys(self.read_fields(tree, prior)),
+            autoscaler::KIND => {
+                let tree = autoscaler::as_read(self, tree);
+                let mut converted = self.read_fields(&tree, prior)?;
+                autoscaler::store_cpu_target(self, &tree, &mut converted);
+                Ok(converted)
+            }
+            _ => self.read_fields(tree, prior),
+        }
+    }
+
+    fn read_fields(&self, tree: &Value, prior: &Value) -> Result<Converted> {
         for (name, expected) in [("kind", self.kind), ("apiVersion", self.api_version())] {
             if tree.field(name).as_str() != Some(expected) {
                 let message =
@@ -202,11 +248,7 @@ impl ResourceType {
                 return Err(Error::new(ErrorKind::WrongInput, message).within(name));
             }
         }
-        let mut converted = flatten::root(self, &tree, prior);
-        if let (true, Ok(converted)) = (is_autoscaler, &mut converted) {
-            autoscaler::store_cpu_target(self, &tree, converted);
-        }
-        if self.kind == secret::KIND { secret::withhold_keys(converted) } else { converted }
+        flatten::root(self, tree, prior)
     }
 
     pub(super) fn expand(&self, state: &State) -> Result<Expanded> {
@@ -221,18 +263,24 @@ impl ResourceType {
     }
 
     pub(super) fn layout(&self) -> &Layout {
-        &self.load().0
+        &self.load().layout
     }
 
-    fn load(&self) -> &(Layout, Schema) {
+    fn load(&self) -> &Loaded {
         self.loaded.get_or_init(|| {
             let layout = Layout::root(self.row.mode, self.row.block, self.is_namespaced());
-            let schema = history::with_removals(
-                Schema::new(self.row.version, layout.block.clone()),
-                &layout,
-            );
-            (layout, schema)
+            let schema = Schema::new(self.row.version, layout.block.clone());
+            let schema = history::with_removals(schema, &layout).with_storage(self.storage());
+            Loaded { layout, schema }
         })
+    }
+
+    /// The table stores equal blocks once, so its rows alone tell which types share a schema.
+    fn storage(&self) -> Storage {
+        let schema_key = |it: &Self| (it.row.block, it.row.version, it.row.mode);
+        let alike = Self::all().iter().filter(|it| schema_key(it) == schema_key(self));
+        let name = format!("the state of this {}", self.kind);
+        Storage::new(&name, self.mode(), alike.map(Self::name))
     }
 
     fn check_api(&self) -> Result<()> {

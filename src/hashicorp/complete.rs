@@ -64,11 +64,7 @@ fn widen_block(layout: &Layout, complete: &Block, block: &Value, zeros: Zeros) -
 
 fn widen_field(field: &Field, attribute: &Attribute, stored: &Value, zeros: Zeros) -> Value {
     if stored.is_zero() {
-        let is_kept = zeros == Zeros::KeepIfConfigurable && attribute.usage != Usage::Computed;
-        let is_unset = match attribute.zero_is_unset {
-            true => !is_kept && !attribute.never_null,
-            false => is_written_for_unset(field, stored),
-        };
+        let is_unset = is_unset_zero(field, attribute, stored, zeros);
         return if is_unset { attribute.unset() } else { stored.clone() };
     }
     match (field.layout(), attribute.nested()) {
@@ -77,6 +73,16 @@ fn widen_field(field: &Field, attribute: &Attribute, stored: &Value, zeros: Zero
         }
         _ => stored.clone(),
     }
+}
+
+/// Whether the zero in `stored` becomes an unset `attribute` in the complete shape.
+fn is_unset_zero(field: &Field, attribute: &Attribute, stored: &Value, zeros: Zeros) -> bool {
+    if !attribute.zero_is_unset {
+        return is_written_for_unset(field, stored);
+    }
+    let may_be_configured =
+        zeros == Zeros::KeepIfConfigurable && attribute.usage != Usage::Computed;
+    !may_be_configured && !attribute.never_null
 }
 
 /// Whether `value` is what the provider writes for this scalar when it is unset.

@@ -144,13 +144,13 @@ pub(crate) const RULES: &[(&str, Rule)] = &[
     ("JobSpec.backoff_limit_per_index", ZeroNeeds(Is("completion_mode", "Indexed"))),
     ("JobSpec.max_failed_indexes", ZeroNeeds(Is("completion_mode", "Indexed"))),
     // The server would take a volume without a source for an empty directory.
-    ("PodSpec.volume", NeedsSource),
-    ("PersistentVolumeSpec.persistent_volume_source", NeedsSource),
-    // An empty one of these is what remains of a choice that the provider has no attribute for,
-    // such as a `sleep` hook.
-    ("Lifecycle.post_start", EmptyIsAmbiguous),
-    ("Lifecycle.pre_stop", EmptyIsAmbiguous),
-    ("EnvVar.value_from", EmptyIsAmbiguous),
+    ("PodSpec.volume", NeedsChoice("the volume has no source")),
+    ("PersistentVolumeSpec.persistent_volume_source", NeedsChoice("the volume has no source")),
+    // It refuses these if they are empty, so they had something, such as a `sleep` handler.
+    ("Lifecycle.post_start", NeedsChoice("the hook has no handler")),
+    ("Lifecycle.pre_stop", NeedsChoice("the hook has no handler")),
+    ("EnvVar.value_from", NeedsChoice("the variable has no source")),
+    // It accepts an empty one of these, which is also what remains of a `clusterTrustBundle`.
     ("ProjectedVolumeSource.sources", EmptyIsAmbiguous),
     // These change by themselves, or along with an attribute that is compared for drift.
     ("ObjectMeta.generation", Bookkeeping),
@@ -225,6 +225,9 @@ pub(crate) const KINDS: &[(&str, &str, &str)] = &[
     ("kubernetes_horizontal_pod_autoscaler_v2beta2", "autoscaling/v2", "HorizontalPodAutoscaler"),
 ];
 
+/// The type that adopts a namespace's `default` account, and so is not for any ServiceAccount.
+pub(crate) const DEFAULT_ACCOUNT: &str = "kubernetes_default_service_account_v1";
+
 /// Types that stand for one object and yet are not in the catalogue. The first three hold a
 /// request and its one-time answer, and the last has not been recorded.
 pub(crate) const LEFT_OUT: &[&str] = &[
@@ -281,9 +284,11 @@ pub(crate) const INT_OR_STRING: &[(&str, &str)] = &[
 /// Whether the provider takes this label or annotation for one of Kubernetes's own.
 pub(crate) fn is_internal_key(key: &str) -> bool {
     let host = key.split('/').next().unwrap_or(key);
-    !matches!(host, "app.kubernetes.io" | "service.beta.kubernetes.io")
-        && (host.ends_with("kubernetes.io")
-            || key.contains("deprecated.daemonset.template.generation"))
+    // Users set the keys of these two hosts themselves.
+    if matches!(host, "app.kubernetes.io" | "service.beta.kubernetes.io") {
+        return false;
+    }
+    host.ends_with("kubernetes.io") || key.contains("deprecated.daemonset.template.generation")
 }
 
 fn is_job_label(key: &str) -> bool {
@@ -306,14 +311,16 @@ fn is_node_taint(key: &str) -> bool {
 
 /// Whether the provider takes a volume or mount called `name` for the token of `account`.
 pub(crate) fn is_token(name: &str, account: &str) -> bool {
+    if name.starts_with("kube-api-access") {
+        return true;
+    }
+    // Before Kubernetes 1.21 the name was `ACCOUNT-token-` and five random characters.
     let account = if account.is_empty() { "default" } else { account };
-    let is_suffix = |rest: &str| {
-        rest.bytes().take(5).filter(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')).count() == 5
-    };
-    let is_legacy_token = |(start, infix): (usize, &str)| {
-        name[..start].ends_with(account) && is_suffix(&name[start + infix.len()..])
-    };
-    name.starts_with("kube-api-access") || name.match_indices("-token-").any(is_legacy_token)
+    let is_random = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    name.match_indices("-token-").any(|(start, infix)| {
+        let suffix = name.as_bytes()[start + infix.len()..].get(..5);
+        name[..start].ends_with(account) && suffix.is_some_and(|it| it.iter().all(is_random))
+    })
 }
 
 /// One way in which an attribute is special.
@@ -361,8 +368,9 @@ pub(crate) enum Rule {
     ZeroIs(Zero),
     /// Its zero is unset unless this holds.
     ZeroNeeds(Condition),
-    /// Each of its objects must have a nested one, or else that was lost.
-    NeedsSource,
+    /// Each of its objects must have one of its nested blocks. If not, that was lost, and the
+    /// error starts with this text.
+    NeedsChoice(&'static str),
     /// An object with nothing in it may have had something.
     EmptyIsAmbiguous,
     /// A change to it is never drift.
@@ -398,7 +406,8 @@ pub(crate) enum Zero {
     ProbablyUnset,
 }
 
-/// A test of another attribute in the same block.
+/// A test of another attribute in the same block. Flatten applies it to the API's object, so there
+/// the attribute must have the API's name.
 #[derive(Clone, Copy)]
 pub(crate) enum Condition {
     /// It holds this text.

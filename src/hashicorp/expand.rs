@@ -1,9 +1,11 @@
 //! From the provider's state to an API tree.
 
+use std::borrow::Cow;
+
 use super::exceptions::{Rule, Zero};
-use super::layout::{Field, Form, Layout, has_rule};
+use super::layout::{Field, Form, Layout, find_rule, has_rule, is_null_or_zero};
 use super::scalar::Scalar;
-use super::{Expanded, ResourceType};
+use super::{Expanded, ResourceType, marks};
 use crate::value::Text;
 use crate::{Error, ErrorKind, Path, Result, State, Step, Value};
 
@@ -13,44 +15,15 @@ pub(super) fn root(of: &ResourceType, state: &State) -> Result<Expanded> {
     if !state.value().is_keyed() {
         return Err(state.value().unexpected("the attributes of an object"));
     }
-    let mut result = Expanded::new(Value::Null);
-    let marks = state.sensitive_paths().iter();
-    result.sensitive.extend(marks.filter_map(|mark| api_path(of.layout(), mark.steps())));
-    let secret = of.schema().block().attributes().iter().filter(|attribute| attribute.sensitive);
-    result
-        .sensitive
-        .extend(secret.filter_map(|attribute| Some(Path::from_iter([attribute.api_name?]))));
+    let mut walk = Expansion { result: Expanded::new(Value::Null) };
+    walk.result.sensitive = marks::api_paths(of.layout(), state);
 
     let mut entries = Vec::with_capacity(8);
-    entries.extend([
-        ("apiVersion".into(), of.api_version().into()),
-        ("kind".into(), of.kind().into()),
-    ]);
-    let mut walk = Expansion { result };
+    entries.push(("apiVersion".into(), of.api_version().into()));
+    entries.push(("kind".into(), of.kind().into()));
     let outcome = walk.fields(of.layout(), state.value(), &mut entries);
     outcome.map_err(|error| walk.result.withhold_error(error))?;
     Ok(walk.result.with_object(map(entries)))
-}
-
-/// The API path that covers the state's value at `steps`, if the API has that value.
-fn api_path(layout: &Layout, steps: &[Step]) -> Option<Path> {
-    let Some((first, rest)) = steps.split_first() else { return Some(Path::root()) };
-    let field = layout.fields.iter().find(|field| Some(field.name) == first.as_name())?;
-    let mut path = Path::from_iter(field.api_name);
-    if path.is_root() && !has_rule!(field, Rule::Inline) {
-        return None;
-    }
-    // These items may have other positions in the API, so a mark in one covers them all.
-    if field.is_set || has_rule!(field, Rule::OneEach(_)) {
-        return Some(path);
-    }
-    let (Some(inner), [item, below @ ..]) = (field.layout(), rest) else {
-        return Some(path.concat(rest));
-    };
-    if matches!(field.form, Form::Objects(_)) {
-        path.push(item.clone());
-    }
-    Some(path.concat(api_path(inner, below)?.steps()))
 }
 
 /// One walk over a state. Its methods give `None` for an unset field.
@@ -60,78 +33,80 @@ struct Expansion {
 }
 
 impl Expansion {
-    fn object(&mut self, layout: &Layout, block: &Value) -> Result<Entries> {
-        let mut entries = Vec::new();
-        self.fields(layout, block, &mut entries)?;
-        // An empty object is stored as nulls, so a block of zeros must have had a `false` in it.
-        if entries.is_empty() && !layout.always_written {
-            let is_false = |field: &&Field| block.field(field.name).as_bool() == Some(false);
-            let name = layout.fields.iter().filter(is_false).find_map(|field| field.api_name);
-            entries.extend(name.map(|name| (name.into(), false.into())));
-        }
-        Ok(entries)
-    }
-
     fn fields(&mut self, layout: &Layout, block: &Value, entries: &mut Entries) -> Result<()> {
         // The provider's SDK may store a block with nothing in it as null.
         let Value::Object(object) = block else { return Ok(()) };
         for (field, stored) in layout.fields.iter().zip(object.values()) {
-            let is_unset = stored.is_null() || field.zero == Zero::Unset && stored.is_zero();
-            let Some(name) = field.api_name.filter(|_| !is_unset) else { continue };
-            if let Some(value) = self.within(name, |it| it.field(field, stored, block))? {
+            let Some(name) = field.api_name else { continue };
+            if field.is_unset(stored) {
+                continue;
+            }
+            if let Some(value) = self.within(name, |walk| walk.field(field, stored, block))? {
                 entries.push((name.into(), value));
             }
         }
-        if let (Some(position), Some(inner)) = (layout.inline, layout.inlined()) {
-            let stored = &object.values()[position];
-            if let Some(block) = self.known(stored).and_then(|stored| stored.items().first()) {
-                check_source(&layout.fields[position], inner, block)?;
-                self.fields(inner, block, entries)?;
-            }
+        if let Some((position, inner)) = layout.inline_block()
+            && let Some(block) = self.only_block(&object.values()[position])
+        {
+            check_choice(&layout.fields[position], inner, block)?;
+            self.fields(inner, block, entries)?;
         }
         Ok(())
     }
 
+    /// `stored` is the value of `field` in `block`, and is not plainly unset.
     fn field(&mut self, field: &Field, stored: &Value, block: &Value) -> Result<Option<Value>> {
-        let is_moot = |rule: &Rule| match rule {
-            Rule::OnlyIf(condition) => !condition.holds(block),
-            Rule::ZeroNeeds(condition) => stored.is_zero() && !condition.holds(block),
-            _ => false,
-        };
-        if self.known(stored).is_none() || field.rules.iter().any(is_moot) {
+        if stored.is_unknown() {
+            self.note_unknown();
+            return Ok(None);
+        }
+        if is_ruled_out(field, stored, block) {
             return Ok(None);
         }
         if stored.is_zero() && field.zero != Zero::Meant {
-            self.result.ambiguous.push(Path::root());
+            self.note_ambiguous();
             if field.zero == Zero::ProbablyUnset {
                 return Ok(None);
             }
         }
-        match &field.form {
-            Form::Scalar(scalar) => scalar.expand(stored).map(Some),
-            Form::Member(name) => Ok(Some(Value::map([(*name, stored.clone())]))),
-            Form::Entries(scalar) => self.entries(*scalar, stored),
-            Form::Items(scalar) => self.items(stored.items(), |_, item| scalar.expand(item)),
+        let value = match &field.form {
+            Form::Scalar(scalar) => scalar.expand(stored)?,
+            Form::Member(name) => Value::map([(*name, stored.clone())]),
+            Form::Entries(scalar) => return self.entries(*scalar, stored),
+            Form::Items(scalar) => self.items(stored.items(), |_, item| scalar.expand(item))?,
             Form::Objects(layout) => {
-                let split = one_each(field, layout, stored.items());
-                let blocks = split.as_deref().unwrap_or(stored.items());
-                self.items(blocks, |it, block| it.block(field, layout, block))
+                let blocks = one_each(field, layout, stored.items());
+                self.items(&blocks, |walk, block| walk.object(field, layout, block))?
             }
-            // Given several blocks for one object, the provider sends the first.
             Form::Object(layout) => {
-                match stored.items().first().and_then(|block| self.known(block)) {
-                    Some(block) => self.block(field, layout, block).map(Some),
-                    None => Ok(None),
-                }
+                let Some(block) = self.only_block(stored) else { return Ok(None) };
+                self.object(field, layout, block)?
             }
-        }
+        };
+        Ok(Some(value))
     }
 
-    fn block(&mut self, field: &Field, layout: &Layout, block: &Value) -> Result<Value> {
-        check_source(field, layout, block)?;
-        let entries = self.object(layout, block)?;
-        if entries.is_empty() && has_rule!(field, Rule::EmptyIsAmbiguous) {
-            self.result.ambiguous.push(Path::root());
+    /// The block that stands for a single object, if it is there and known.
+    fn only_block<'v>(&mut self, blocks: &'v Value) -> Option<&'v Value> {
+        // Given several blocks for one object, the provider sends the first.
+        let block = blocks.items().first();
+        if blocks.is_unknown() || block.is_some_and(Value::is_unknown) {
+            self.note_unknown();
+            return None;
+        }
+        block
+    }
+
+    fn object(&mut self, field: &Field, layout: &Layout, block: &Value) -> Result<Value> {
+        check_choice(field, layout, block)?;
+        let mut entries = Vec::new();
+        self.fields(layout, block, &mut entries)?;
+        if entries.is_empty() {
+            if let Some(name) = implied_false(layout, block) {
+                entries.push((name.into(), false.into()));
+            } else if has_rule!(field, Rule::EmptyIsAmbiguous) {
+                self.note_ambiguous();
+            }
         }
         Ok(map(entries))
     }
@@ -140,12 +115,15 @@ impl Expansion {
         let mut entries = Vec::with_capacity(stored.entries().size_hint().0);
         for (key, value) in stored.entries() {
             // Provider 1.x stored an unset limit or request as "".
-            if !scalar.has_zero() && (value.is_zero() || value.is_null()) {
+            if !scalar.has_zero() && is_null_or_zero(value) {
                 continue;
             }
-            let value = self
-                .within(key, |it| it.known(value).map(|value| scalar.expand(value)).transpose())?;
-            entries.extend(value.map(|value| (key.into(), value)));
+            if value.is_unknown() {
+                self.result.unknown.push(Path::from_iter([key]));
+                continue;
+            }
+            let value = scalar.expand(value).map_err(|error| error.within(key))?;
+            entries.push((key.into(), value));
         }
         Ok((!entries.is_empty()).then(|| map(entries)))
     }
@@ -155,24 +133,23 @@ impl Expansion {
         &mut self,
         stored: &[Value],
         expand: impl Fn(&mut Self, &Value) -> Result<Value>,
-    ) -> Result<Option<Value>> {
+    ) -> Result<Value> {
         if stored.iter().any(Value::is_unknown) {
-            self.result.unknown.push(Path::root());
+            self.note_unknown();
         }
         let mut items = Vec::with_capacity(stored.len());
         for item in stored.iter().filter(|item| !item.is_unknown()) {
-            items.push(self.within(items.len(), |it| expand(it, item))?);
+            items.push(self.within(items.len(), |walk| expand(walk, item))?);
         }
-        Ok(Some(Value::List(items)))
+        Ok(Value::List(items))
     }
 
-    /// `value`, or else `None` once it is noted as unknown.
-    fn known<'v>(&mut self, value: &'v Value) -> Option<&'v Value> {
-        if value.is_unknown() {
-            self.result.unknown.push(Path::root());
-            return None;
-        }
-        Some(value)
+    fn note_unknown(&mut self) {
+        self.result.unknown.push(Path::root());
+    }
+
+    fn note_ambiguous(&mut self) {
+        self.result.ambiguous.push(Path::root());
     }
 
     /// Runs `expand` on the child at `step`, and puts that step before the paths that it notes.
@@ -181,56 +158,76 @@ impl Expansion {
         step: impl Into<Step> + Copy,
         expand: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let (unknown, ambiguous) = (self.result.unknown.len(), self.result.ambiguous.len());
+        let first_unknown = self.result.unknown.len();
+        let first_ambiguous = self.result.ambiguous.len();
         let outcome = expand(self).map_err(|error| error.within(step));
-        let noted = self.result.unknown[unknown..].iter_mut();
-        noted
-            .chain(&mut self.result.ambiguous[ambiguous..])
-            .for_each(|path| path.prepend(step.into()));
+        let unknown = &mut self.result.unknown[first_unknown..];
+        let ambiguous = &mut self.result.ambiguous[first_ambiguous..];
+        for path in unknown.iter_mut().chain(ambiguous) {
+            path.prepend(step.into());
+        }
         outcome
     }
 }
 
-fn check_source(field: &Field, layout: &Layout, block: &Value) -> Result<()> {
-    let is_source = |field: &Field| {
-        let stored = block.field(field.name);
-        field.api_name.is_some()
-            && field.layout().is_some()
-            && !stored.is_zero()
-            && !stored.is_null()
-    };
-    if !has_rule!(field, Rule::NeedsSource)
-        || block.is_unknown()
-        || layout.fields.iter().any(is_source)
-    {
+/// Whether another attribute of `block` shows that `stored` stands for an unset field.
+fn is_ruled_out(field: &Field, stored: &Value, block: &Value) -> bool {
+    field.rules.iter().any(|rule| match rule {
+        Rule::OnlyIf(condition) => !condition.holds(block),
+        Rule::ZeroNeeds(condition) => stored.is_zero() && !condition.holds(block),
+        _ => false,
+    })
+}
+
+/// The field that was `false` in a block that has only zeros. There must have been one, because
+/// the provider stores an empty object as a block of nulls.
+fn implied_false(layout: &Layout, block: &Value) -> Option<&'static str> {
+    if layout.always_written {
+        return None;
+    }
+    let is_false = |field: &&Field| block.field(field.name).as_bool() == Some(false);
+    layout.fields.iter().filter(is_false).find_map(|field| field.api_name)
+}
+
+/// Refuses a block that must have one of its nested blocks, and has none.
+fn check_choice(field: &Field, layout: &Layout, block: &Value) -> Result<()> {
+    let Some(lack) = find_rule!(field, Rule::NeedsChoice(lack) => *lack) else { return Ok(()) };
+    let mut choices = layout
+        .fields
+        .iter()
+        .filter(|choice| choice.api_name.is_some() && choice.layout().is_some());
+    if choices.any(|choice| !is_null_or_zero(block.field(choice.name))) {
         return Ok(());
     }
-    let message =
-        "the volume has no source, because the provider does not store the one that it had";
+    let message = format!("{lack}, because the provider does not store the one that it had");
     Err(Error::new(ErrorKind::Lost, message))
 }
 
-/// `blocks` with one nested block in each, if the field has that rule.
-fn one_each(field: &Field, layout: &Layout, blocks: &[Value]) -> Option<Vec<Value>> {
-    let names = field.rules.iter().find_map(|rule| match rule {
-        Rule::OneEach(names) => Some(*names),
-        _ => None,
-    })?;
+/// `blocks`, split so that each has one nested block if the field has that rule.
+fn one_each<'v>(field: &Field, layout: &Layout, blocks: &'v [Value]) -> Cow<'v, [Value]> {
+    let Some(names) = find_rule!(field, Rule::OneEach(names) => *names) else {
+        return Cow::Borrowed(blocks);
+    };
     let mut split = Vec::new();
     for block in blocks {
-        let first = split.len();
+        let count_before = split.len();
         for name in names {
-            for source in block.field(name).items() {
+            let sources = block.field(name);
+            // There is no telling how many items these become.
+            if sources.is_unknown() {
+                split.push(Value::UNKNOWN);
+            }
+            for source in sources.items() {
                 let mut alone = layout.empty();
                 alone.replace_at(&[(*name).into()], Value::list([source.clone()]));
                 split.push(alone);
             }
         }
-        if split.len() == first {
+        if split.len() == count_before {
             split.push(block.clone());
         }
     }
-    Some(split)
+    Cow::Owned(split)
 }
 
 fn map(entries: Entries) -> Value {

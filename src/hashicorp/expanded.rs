@@ -63,6 +63,16 @@ impl<T> Expanded<T> {
 impl Expanded {
     /// The same with a typed object. Fields that `T` lacks are added to the changes.
     ///
+    /// ```
+    /// use k8s_openapi::api::core::v1::{ConfigMap, Pod};
+    /// use k8s_tfstate::hashicorp::{expand_tree, flatten};
+    ///
+    /// let untyped = expand_tree(&flatten(&ConfigMap::default())?.state)?;
+    /// assert!(untyped.clone().into_typed::<Pod>().is_err());
+    /// assert_eq!(untyped.into_typed::<ConfigMap>()?.object, ConfigMap::default());
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the object is of another kind, which the error names, or a value does not fit its field.
@@ -71,15 +81,15 @@ impl Expanded {
         let (object, ignored) =
             from_tree_with_ignored(&self.object).map_err(|error| self.withhold_error(error))?;
         for path in ignored {
-            self.changes
-                .push(Change::dropped(self.withhold_path(&path), "the type has no such field"));
+            let path = self.withhold_path(&path);
+            self.changes.push(Change::dropped(path, "the type has no such field"));
         }
         Ok(self.with_object(object))
     }
 
     pub(super) fn check_kind<T: Resource>(&self) -> Result<()> {
-        let [api_version, kind] =
-            ["apiVersion", "kind"].map(|name| self.object.field(name).as_str().unwrap_or_default());
+        let api_version = self.object.field("apiVersion").as_str().unwrap_or_default();
+        let kind = self.object.field("kind").as_str().unwrap_or_default();
         if (api_version, kind) == (T::API_VERSION, T::KIND) {
             return Ok(());
         }
@@ -95,12 +105,13 @@ impl Expanded {
         if self.sensitive.is_empty() {
             return self;
         }
+        // A mark covers those inside it, which sort right after it.
         self.sensitive.sort();
         self.sensitive.dedup_by(|later, earlier| later.starts_with(earlier));
         self.unknown = self.unknown.iter().map(|path| self.withhold_path(path)).collect();
         self.unknown.dedup();
-        self.sensitive
-            .retain(|mark| self.object.at(mark.steps()).is_some() || self.unknown.contains(mark));
+        let is_present = |mark: &Path| self.object.at(mark.steps()).is_some();
+        self.sensitive.retain(|mark| is_present(mark) || self.unknown.contains(mark));
         self
     }
 }

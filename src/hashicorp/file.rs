@@ -7,8 +7,8 @@ use super::instance::type_of;
 use crate::codec::json;
 use crate::schema::ProviderSchemas;
 use crate::statefile::{Event, Instance, Note, StateFile};
-use crate::upgrade::{Body, Stored};
-use crate::{Change, Converted, Path, Result, Value};
+use crate::upgrade::Body;
+use crate::{Change, Converted, Path, Result, Step, Value};
 
 /// The schema version of a Service in this crate's complete shape, which is not ours to upgrade.
 const COMPLETE_SERVICE: (&str, u64) = ("Service", 2);
@@ -38,16 +38,24 @@ pub fn upgrade_file(file: &mut StateFile<'_>, schemas: &ProviderSchemas) -> Vec<
     let has_schemas = schemas.iter().next().is_some();
     let mut failed = HashSet::new();
     for instance in file.instances_mut() {
-        let events = match type_of(instance).map(|of| upgrade(of, instance)) {
-            Some(Ok(changes)) => changes.into_iter().map(Event::Changed).collect(),
-            Some(Err(error)) => {
-                failed.insert(instance.address().clone());
-                vec![Event::Failed(error)]
-            }
+        let address = instance.address().clone();
+        let Some(of) = type_of(instance) else {
             // With schemas, pruning accounts for every instance.
-            None => Vec::from_iter(unmet_need(instance).filter(|_| !has_schemas)),
+            if !has_schemas && let Some(event) = unmet_need(instance) {
+                notes.push(Note::new(&address, event));
+            }
+            continue;
         };
-        notes.extend(events.into_iter().map(|event| Note::new(instance.address(), event)));
+        match upgrade(of, instance) {
+            Ok(changes) => {
+                let events = changes.into_iter().map(Event::Changed);
+                notes.extend(events.map(|event| Note::new(&address, event)));
+            }
+            Err(error) => {
+                notes.push(Note::new(&address, Event::Failed(error)));
+                failed.insert(address);
+            }
+        }
     }
     notes.extend(file.prune_where(schemas, |address| !failed.contains(address)));
     notes
@@ -55,14 +63,17 @@ pub fn upgrade_file(file: &mut StateFile<'_>, schemas: &ProviderSchemas) -> Vec<
 
 /// What an instance of another type is known to need, which only its schema can give it.
 fn unmet_need(instance: &Instance<'_>) -> Option<Event> {
-    let need = match instance.stored() {
+    let stored = match instance.stored() {
+        Ok(stored) => stored,
         Err(error) => return Some(Event::Failed(error)),
-        Ok(Stored { body: Body::Flatmap(_), .. }) => "it is a flatmap",
-        Ok(Stored { body: Body::Json(text, _), .. }) => {
-            let is_kubernetes = instance.address().type_name().starts_with("kubernetes_");
-            (is_kubernetes && text.contains(r#""self_link""#)).then_some("it has a `self_link`")?
+    };
+    let is_kubernetes = instance.address().type_name().starts_with("kubernetes_");
+    let need = match stored.body {
+        Body::Flatmap(_) => "it is a flatmap",
+        Body::Json(text, _) if is_kubernetes && text.contains(r#""self_link""#) => {
+            "it has a `self_link`"
         }
-        Ok(_) => return None,
+        _ => return None,
     };
     Some(Event::Skipped(format!("not upgraded: {need}, but no schema was given for its type")))
 }
@@ -77,41 +88,46 @@ fn upgrade(of: &'static ResourceType, instance: &mut Instance<'_>) -> Result<Vec
         Body::Json(text, _) => json::parse(text)?,
         _ => Value::Null,
     };
-    let Converted { mut state, mut changes } = of.upgrade(stored)?;
+    let Converted { mut state, changes: all_changes } = of.upgrade(stored)?;
 
     // A newer provider may have written the attributes that are not known to be removed.
-    let is_newer =
-        |change: &Change| change.moved_to.is_none() && of.schema().removal(&change.path).is_none();
-    let mut has_newer = false;
-    for change in std::mem::take(&mut changes) {
-        if is_newer(&change) && restore(state.value_mut(), &original, &change.path) {
-            has_newer = true;
+    let mut changes = Vec::new();
+    let mut has_newer_attributes = false;
+    for change in all_changes {
+        let is_known = change.moved_to.is_some() || of.schema().removal(&change.path).is_some();
+        if !is_known && restore(state.value_mut(), &original, &change.path) {
+            has_newer_attributes = true;
         } else {
             changes.push(change);
         }
     }
-    let is_untouched = is_current && changes.is_empty() && !original.is_null();
-    // Storing mends a block that was saved as a bare object, and otherwise changes nothing.
-    if !is_untouched || !has_newer {
-        if is_current { instance.store(&state)? } else { instance.store_replacing_marks(&state)? }
+
+    // What a newer provider wrote keeps its bytes. Any other current instance is stored again,
+    // which mends a block that was saved as a bare object and otherwise changes nothing.
+    let is_from_newer_provider = has_newer_attributes && changes.is_empty();
+    if !is_current {
+        instance.store_replacing_marks(&state)?;
+    } else if !is_from_newer_provider {
+        instance.store(&state)?;
     }
     Ok(changes)
 }
 
 /// Puts the pruned attribute at `path` back, and tells whether it still has a place.
 fn restore(tree: &mut Value, original: &Value, path: &Path) -> bool {
-    let steps = path.steps();
     // The members of a set have moved, and nothing in one is ever upgraded, so it goes back whole.
-    let is_set = |length: &usize| {
-        matches!(tree.at(&steps[..*length]), Some(Value::Set(_) | Value::Tuple(_)))
-    };
-    let steps = &steps[..(0..steps.len()).find(is_set).unwrap_or(steps.len())];
-    let (Some(value), Some((last, parent))) = (original.at(steps), steps.split_last()) else {
-        return false;
-    };
-    let (Some(Value::Object(parent)), Some(name)) = (tree.at_mut(parent), last.as_name()) else {
-        return false;
-    };
-    parent.insert(name, value.clone());
+    let steps = up_to_first_set(tree, path.steps());
+    let Some(value) = original.at(steps) else { return false };
+    let Some((Step::Name(name), parent)) = steps.split_last() else { return false };
+    let Some(Value::Object(parent)) = tree.at_mut(parent) else { return false };
+    parent.insert(name.as_str(), value.clone());
     true
+}
+
+/// The part of `steps` that leads to a set in `tree`, or else all of them.
+fn up_to_first_set<'s>(tree: &Value, steps: &'s [Step]) -> &'s [Step] {
+    let mut prefixes = (0..steps.len()).map(|length| &steps[..length]);
+    let is_set =
+        |prefix: &&[Step]| matches!(tree.at(prefix), Some(Value::Set(_) | Value::Tuple(_)));
+    prefixes.find(is_set).unwrap_or(steps)
 }

@@ -2,7 +2,7 @@
 
 use super::ResourceType;
 use super::exceptions::{Rule, Zero, is_token};
-use super::layout::{Field, Form, Layout, has_rule};
+use super::layout::{Field, Form, Layout, has_rule, is_null_or_zero};
 use super::scalar::Scalar;
 use crate::value::{Set, Text};
 use crate::{Change, Converted, Path, Result, State, Step, Value};
@@ -16,19 +16,21 @@ pub(super) fn root(of: &ResourceType, tree: &Value, prior: &Value) -> Result<Con
     let layout = of.layout();
     let mut reading = Reading { changes: Vec::new(), account: "" };
     let mut state = reading.object(layout, tree, prior)?.unwrap_or_else(|| layout.empty());
+    // What the API lacks is the id, or a setting that stays as it was.
     for field in layout.fields.iter().filter(|field| field.api_name.is_none()) {
-        let kept = if field.name == "id" { id(of, tree) } else { prior.field(field.name).clone() };
-        if !kept.is_null()
-            && let Some(setting) = state.get_mut(field.name)
-        {
-            *setting = kept;
+        let value = if field.name == "id" { id(of, tree) } else { prior.field(field.name).clone() };
+        if !value.is_null() {
+            state.replace_at(&[field.name.into()], value);
         }
     }
     Ok(Converted { state: State::trusted(of.schema(), state), changes: reading.changes })
 }
 
+/// `NAMESPACE/NAME`, or the name alone for a kind that has no namespace.
 fn id(of: &ResourceType, tree: &Value) -> Value {
-    let [namespace, name] = ["namespace", "name"].map(|name| tree.field("metadata").field(name));
+    let metadata = tree.field("metadata");
+    let namespace = metadata.field("namespace");
+    let name = metadata.field("name");
     if namespace.is_unknown() || name.is_unknown() {
         return Value::UNKNOWN;
     }
@@ -50,21 +52,23 @@ struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     fn object(&mut self, layout: &Layout, api: &'a Value, prior: &Value) -> Result<Option<Value>> {
+        if api.is_unknown() {
+            return Ok(Some(Value::UNKNOWN));
+        }
         if !api.is_keyed() && !api.is_null() {
-            return if api.is_unknown() {
-                Ok(Some(Value::UNKNOWN))
-            } else {
-                Err(api.unexpected("an object"))
-            };
+            return Err(api.unexpected("an object"));
         }
         if let Some(name) = layout.account_field {
-            self.account = api.field(name).as_str().unwrap_or_default();
+            self.account = text(api, name);
         }
-        self.fields(layout, api, prior, |name| {
-            let is_type_meta =
-                matches!(name, "apiVersion" | "kind") && api.get("metadata").is_some();
-            is_type_meta || layout.inlined().is_some_and(|inner| inner.position(name).is_some())
-        })
+        let is_held_elsewhere = |name: &str| {
+            // The resource type says what these two are.
+            if matches!(name, "apiVersion" | "kind") && api.get("metadata").is_some() {
+                return true;
+            }
+            layout.inline_block().is_some_and(|(_, inner)| inner.position(name).is_some())
+        };
+        self.fields(layout, api, prior, is_held_elsewhere)
     }
 
     /// Reads the fields that `layout` has, and reports the others unless they are `held_elsewhere`.
@@ -85,13 +89,14 @@ impl<'a> Reading<'a> {
                 continue;
             };
             let field = &layout.fields[position];
-            let prior = if prior.is_null() { prior } else { prior.field(field.name) };
-            if let Some(stored) = self.within(name, |it| it.field(field, value, api, prior))? {
+            let prior = prior.field(field.name);
+            if let Some(stored) = self.within(name, |walk| walk.field(field, value, api, prior))? {
                 values[position] = stored;
                 written = true;
             }
         }
-        if let (Some(position), Some(inner)) = (layout.inline, layout.inlined()) {
+        if let Some((position, inner)) = layout.inline_block() {
+            // The loop above has reported whatever neither block holds.
             let block = self.fields(inner, api, &Value::Null, everything)?;
             values[position] = Value::List(vec![block.unwrap_or_else(|| inner.empty())]);
             written = true;
@@ -125,28 +130,43 @@ impl<'a> Reading<'a> {
                 let is_unset = stored.as_str() == Some("") && field.zero != Zero::Meant;
                 Ok((!is_unset).then_some(stored))
             }
-            Form::Member(member) => {
-                for (name, _) in api.entries().filter(|(name, _)| name != member) {
-                    self.report_at(name, NO_ATTRIBUTE);
-                }
-                self.within(*member, |it| it.scalar(Scalar::Text, api.field(member))).map(Some)
-            }
+            Form::Member(member) => self.member(member, api).map(Some),
             Form::Entries(scalar) => self.entries(field, *scalar, api, prior),
-            Form::Items(scalar) => self.items(field, api, |it, item, _| it.scalar(*scalar, item)),
-            Form::Objects(layout) => self.items(field, api, |it, item, position| {
-                let prior = prior.items().get(position).unwrap_or(&Value::Null);
-                Ok(it.object(layout, item, prior)?.unwrap_or_else(|| layout.empty()))
+            Form::Items(scalar) => {
+                self.items(field, api, |walk, item, _| walk.scalar(*scalar, item))
+            }
+            Form::Objects(layout) => self.items(field, api, |walk, item, position| {
+                let block = walk.object(layout, item, item_at(prior, position))?;
+                Ok(block.unwrap_or_else(|| layout.empty()))
             }),
-            Form::Object(layout) => {
-                let block =
-                    self.object(layout, api, prior.items().first().unwrap_or(&Value::Null))?;
-                let has_field = || api.entries().any(|(name, _)| layout.position(name).is_some());
-                if has_rule!(field, Rule::EmptyIsAbsent) && (block.is_none() || !has_field()) {
-                    return Ok(Some(Value::List(Vec::new())));
-                }
-                Ok(Some(Value::List(vec![block.unwrap_or_else(|| layout.empty())])))
+            Form::Object(layout) => self.single_object(field, layout, api, prior).map(Some),
+        }
+    }
+
+    /// The list of one block, or of none, that the state has for one object.
+    fn single_object(
+        &mut self,
+        field: &Field,
+        layout: &Layout,
+        api: &'a Value,
+        prior: &Value,
+    ) -> Result<Value> {
+        let block = self.object(layout, api, item_at(prior, 0))?;
+        if has_rule!(field, Rule::EmptyIsAbsent) {
+            let has_attribute = api.entries().any(|(name, _)| layout.position(name).is_some());
+            if block.is_none() || !has_attribute {
+                return Ok(Value::List(Vec::new()));
             }
         }
+        Ok(Value::List(vec![block.unwrap_or_else(|| layout.empty())]))
+    }
+
+    /// The one field of an object that the state holds. The others are reported.
+    fn member(&mut self, member: &str, api: &Value) -> Result<Value> {
+        for (name, _) in api.entries().filter(|(name, _)| *name != member) {
+            self.report_at(name, NO_ATTRIBUTE);
+        }
+        self.within(member, |walk| walk.scalar(Scalar::Text, api.field(member)))
     }
 
     #[inline]
@@ -172,10 +192,10 @@ impl<'a> Reading<'a> {
         for (key, value) in api.entries() {
             if field.hides_key(key) && prior.get(key).is_none() {
                 self.report_at(key, HIDDEN);
-            } else {
-                entries
-                    .push((Text::composed(key), self.within(key, |it| it.scalar(scalar, value))?));
+                continue;
             }
+            let stored = self.within(key, |walk| walk.scalar(scalar, value))?;
+            entries.push((Text::composed(key), stored));
         }
         Ok((!entries.is_empty()).then(|| Value::Map(entries.into_iter().collect())))
     }
@@ -188,17 +208,17 @@ impl<'a> Reading<'a> {
         read: impl Fn(&mut Self, &'a Value, usize) -> Result<Value>,
     ) -> Result<Option<Value>> {
         let items = api.as_slice().ok_or_else(|| api.unexpected("a list"))?;
-        let only_hidden = self.token_position(field, items);
+        let token = self.token_position(field, items);
         let only_kept = has_rule!(field, Rule::LastItemOnly).then(|| last_filled(items));
         let mut stored = Vec::with_capacity(items.len());
         for (index, item) in items.iter().enumerate() {
             let is_overwritten = only_kept.is_some_and(|kept| kept != index);
-            if only_hidden == Some(index) || is_hidden_item(field, item) {
+            if token == Some(index) || is_hidden_item(field, item) {
                 self.report_at(index, HIDDEN);
             } else if is_overwritten {
                 self.report_at(index, "the provider keeps only the last item");
             } else {
-                stored.push(self.within(index, |it| read(it, item, stored.len()))?);
+                stored.push(self.within(index, |walk| read(walk, item, stored.len()))?);
             }
         }
         if stored.is_empty() {
@@ -245,29 +265,37 @@ impl<'a> Reading<'a> {
     }
 }
 
+/// Whether `rule` lets the provider read a field of `parent` that was `prior` in the earlier state.
 fn is_read(rule: &Rule, parent: &Value, prior: &Value) -> bool {
     match rule {
         Rule::NeverRead => false,
-        Rule::ReadIfStored => !prior.is_null() && !prior.is_zero(),
+        Rule::ReadIfStored => !is_null_or_zero(prior),
         Rule::ReadIf(condition) | Rule::OnlyIf(condition) => condition.holds(parent),
         _ => true,
     }
 }
 
+/// The position of the last item that is not empty.
 fn last_filled(items: &[Value]) -> usize {
     items.iter().rposition(|item| item.entries().next().is_some()).unwrap_or(0)
 }
 
 fn is_hidden_item(field: &Field, item: &Value) -> bool {
-    field.rules.iter().any(
-        |rule| matches!(rule, Rule::HiddenItems(name, is_hidden) if is_hidden(text(item, name))),
-    )
+    field.rules.iter().any(|rule| match rule {
+        Rule::HiddenItems(name, is_hidden) => is_hidden(text(item, name)),
+        _ => false,
+    })
+}
+
+fn item_at(list: &Value, position: usize) -> &Value {
+    list.items().get(position).unwrap_or(&Value::Null)
 }
 
 fn text<'v>(object: &'v Value, name: &str) -> &'v str {
     object.field(name).as_str().unwrap_or_default()
 }
 
+/// A function and not a closure, which would give [`Reading::fields`] a new type at each depth.
 fn everything(_: &str) -> bool {
     true
 }

@@ -1,7 +1,7 @@
 //! What earlier providers stored, and the upgrade from schema version 0.
 
 use super::exceptions::Rule;
-use super::layout::{Form, Layout};
+use super::layout::{Field, Form, Layout, find_rule};
 use super::scalar::Scalar;
 use super::{Expanded, ResourceType};
 use crate::path::path;
@@ -29,25 +29,31 @@ impl ResourceType {
     ///
     /// If the stored version is newer than the schema's, or a value has the wrong type.
     pub fn upgrade(&'static self, stored: Stored<'_>) -> Result<Converted> {
-        let by_chain = |mut stored: Stored<'_>| {
-            stored.sensitive.iter_mut().for_each(|mark| widen_mark(self.layout(), mark));
-            let chain = || {
-                Upgrader::new(&self.version_0())
-                    .then(self.schema(), |migration| self.migrate(migration))
-            };
-            self.upgrader.get_or_init(chain).upgrade(stored)
-        };
         if stored.version() != self.schema().version() {
-            return by_chain(stored);
+            return self.upgrade_from_version_0(stored);
         }
         if self.mode() == Mode::Managed {
             return stored.read(self.schema());
         }
-        // Data sources changed as the resources did, but stayed at version 0.
+        // Data sources changed as the resources did, but stayed at version 0. An old address
+        // would be pruned without an error, while old limits do not fit today's schema.
         if old_address(self.layout()).is_some() {
-            return by_chain(stored);
+            return self.upgrade_from_version_0(stored);
         }
-        stored.clone().read(self.schema()).or_else(|error| by_chain(stored).map_err(|_| error))
+        match stored.clone().read(self.schema()) {
+            Ok(current) => Ok(current),
+            Err(error) => self.upgrade_from_version_0(stored).map_err(|_| error),
+        }
+    }
+
+    fn upgrade_from_version_0(&'static self, mut stored: Stored<'_>) -> Result<Converted> {
+        for mark in &mut stored.sensitive {
+            widen_mark(self.layout(), mark);
+        }
+        let upgrader = self.upgrader.get_or_init(|| {
+            Upgrader::new(&self.version_0()).then(self.schema(), |step| self.migrate(step))
+        });
+        upgrader.upgrade(stored)
     }
 
     /// Everything that any provider has stored as version 0.
@@ -65,7 +71,8 @@ impl ResourceType {
         if migration.tree().at(home.steps()).is_some_and(|ingress| !ingress.items().is_empty()) {
             return Ok(());
         }
-        migration.relocate(&path![name], &home, "provider 2.0 keeps it in the status").map(drop)
+        migration.relocate(&path![name], &home, "provider 2.0 keeps it in the status")?;
+        Ok(())
     }
 }
 
@@ -82,10 +89,13 @@ fn find_removals(layout: &Layout, path: &mut Path, removals: &mut Vec<Removed>) 
         match *rule {
             Rule::Removed(reason) => removals.push(removed(*name, reason)),
             Rule::Withdrawn(names, reason) => {
-                removals.extend(names.split(' ').map(|name| removed(name, reason)))
+                removals.extend(names.split(' ').map(|name| removed(name, reason)));
             }
-            _ => removals
-                .push(removed(*name, "it moved in provider 2.0").replaced_by(address_path())),
+            Rule::MovedToStatus => {
+                let moved = removed(*name, "it moved in provider 2.0");
+                removals.push(moved.replaced_by(address_path()));
+            }
+            _ => {}
         }
     }
     for field in &layout.fields {
@@ -96,47 +106,54 @@ fn find_removals(layout: &Layout, path: &mut Path, removals: &mut Vec<Removed>) 
     }
 }
 
+/// Where the addresses of a load balancer are today.
 fn address_path() -> Path {
     path!["status", 0, "load_balancer", 0, "ingress"]
 }
 
+/// The attribute that had those addresses in version 0, if this type had one.
 fn old_address(layout: &Layout) -> Option<&'static str> {
-    layout
-        .former
-        .iter()
-        .find(|(_, rule)| matches!(rule, Rule::MovedToStatus))
-        .map(|(name, _)| *name)
+    let (name, _) = layout.former.iter().find(|(_, rule)| matches!(rule, Rule::MovedToStatus))?;
+    Some(name)
 }
 
+/// The block of `layout` as it was in version 0.
 fn old_block(layout: &Layout, schema: &Schema) -> Block {
-    let text = |name: &str| Attribute::new(name, Type::String, Usage::Optional);
-    let current = layout.fields.iter().zip(layout.block.attributes()).map(|(field, attribute)| {
-        if let Some(names) = former_block(&field.rules) {
-            return Attribute::block(
-                field.name,
-                Nesting::List,
-                Block::new(names.iter().copied().map(text)),
-            );
+    let mut attributes = Vec::new();
+    for (field, attribute) in layout.fields.iter().zip(layout.block.attributes()) {
+        attributes.push(old_attribute(field, attribute, schema));
+    }
+    for (name, rule) in &layout.former {
+        match rule {
+            Rule::Removed(_) => attributes.push(optional_text(name)),
+            Rule::MovedToStatus => {
+                if let Some(address) = Place::root(schema).at(address_path().steps()).block {
+                    let addresses = Attribute::block(*name, Nesting::List, address.clone());
+                    attributes.push(addresses.into_computed());
+                }
+            }
+            _ => {}
         }
-        let Some(inner) = field.layout() else { return attribute.clone() };
-        attribute.clone().edit_nested(|nested| nested.block = old_block(inner, schema))
-    });
-    let former = layout.former.iter().filter_map(|(name, rule)| match rule {
-        Rule::MovedToStatus => {
-            let entry = Place::root(schema).at(address_path().steps()).block?;
-            Some(Attribute::block(*name, Nesting::List, entry.clone()).into_computed())
-        }
-        Rule::Removed(_) => Some(text(name)),
-        _ => None,
-    });
-    Block::new(current.chain(former))
+    }
+    Block::new(attributes)
 }
 
-fn former_block(rules: &[Rule]) -> Option<&'static [&'static str]> {
-    rules.iter().find_map(|rule| match rule {
-        Rule::WasBlock(names) => Some(*names),
-        _ => None,
-    })
+fn old_attribute(field: &Field, attribute: &Attribute, schema: &Schema) -> Attribute {
+    if let Some(names) = former_block(field) {
+        let block = Block::new(names.iter().copied().map(optional_text));
+        return Attribute::block(field.name, Nesting::List, block);
+    }
+    let Some(inner) = field.layout() else { return attribute.clone() };
+    attribute.clone().edit_nested(|nested| nested.block = old_block(inner, schema))
+}
+
+fn optional_text(name: &str) -> Attribute {
+    Attribute::new(name, Type::String, Usage::Optional)
+}
+
+/// The attributes of the block that a map was in version 0.
+fn former_block(field: &Field) -> Option<&'static [&'static str]> {
+    find_rule!(field, Rule::WasBlock(names) => *names)
 }
 
 /// Moves a mark inside a block that becomes a map up to that map, where its old path means nothing.
@@ -145,7 +162,7 @@ fn widen_mark(mut layout: &Layout, mark: &mut Path) {
         let Some(field) = layout.fields.iter().find(|it| Some(it.name) == step.as_name()) else {
             continue;
         };
-        if former_block(&field.rules).is_some() {
+        if former_block(field).is_some() {
             *mark = mark.steps()[..=depth].into();
             return;
         }
@@ -154,12 +171,15 @@ fn widen_mark(mut layout: &Layout, mark: &mut Path) {
     }
 }
 
+/// Turns each `limits` and `requests` block into a map. An unset `""` stays, as in the provider.
 fn blocks_to_maps(layout: &Layout, block: &mut Value) {
     for field in &layout.fields {
         let Some(Value::List(items)) = block.get_mut(field.name) else { continue };
         if let Some(inner) = field.layout() {
-            items.iter_mut().for_each(|item| blocks_to_maps(inner, item));
-        } else if former_block(&field.rules).is_some() {
+            for item in items {
+                blocks_to_maps(inner, item);
+            }
+        } else if former_block(field).is_some() {
             let entries = items.iter().take(1).flat_map(Value::entries);
             let set = entries.filter(|(_, value)| !value.is_null());
             let map = Value::map(set.map(|(name, value)| (name, value.clone())));
@@ -170,22 +190,21 @@ fn blocks_to_maps(layout: &Layout, block: &mut Value) {
 
 /// Names the zeros that provider 1.x stored as numbers, where today's text tells zero from unset.
 pub(super) fn name_old_zeros(layout: &Layout, expanded: &mut Expanded) {
-    fn visit(layout: &Layout, object: &Value, path: &Path, found: &mut Vec<Path>) {
-        for (name, value) in object.entries() {
-            let Some(position) = layout.position(name) else { continue };
-            match &layout.fields[position].form {
-                Form::Scalar(Scalar::Decimal) => {
-                    found.extend(value.is_zero().then(|| path.join(name)))
+    find_old_zeros(layout, &expanded.object, &Path::root(), &mut expanded.ambiguous);
+}
+
+fn find_old_zeros(layout: &Layout, object: &Value, path: &Path, found: &mut Vec<Path>) {
+    for (name, value) in object.entries() {
+        let Some(position) = layout.position(name) else { continue };
+        match &layout.fields[position].form {
+            Form::Scalar(Scalar::Decimal) if value.is_zero() => found.push(path.join(name)),
+            Form::Object(inner) => find_old_zeros(inner, value, &path.join(name), found),
+            Form::Objects(inner) => {
+                for (step, item) in value.children() {
+                    find_old_zeros(inner, item, &path.join(name).join(step), found);
                 }
-                Form::Object(inner) => visit(inner, value, &path.join(name), found),
-                Form::Objects(inner) => {
-                    for (step, item) in value.children() {
-                        visit(inner, item, &path.join(name).join(step), found);
-                    }
-                }
-                _ => {}
             }
+            _ => {}
         }
     }
-    visit(layout, &expanded.object, &Path::root(), &mut expanded.ambiguous);
 }

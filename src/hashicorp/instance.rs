@@ -1,10 +1,11 @@
 //! The object in an instance of any resource type.
 
 use super::exceptions::{LEFT_OUT, PARTS};
+use super::layout::is_null_or_zero;
 use super::{Expanded, ResourceType, history, manifest};
 use crate::schema::{Attribute, Mode, Usage};
 use crate::statefile::Instance;
-use crate::{Converted, Result, State, Value};
+use crate::{Converted, Result, State};
 
 /// What an instance holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +78,18 @@ pub fn read_object(instance: &Instance<'_>) -> Result<Content> {
 /// The state of an instance of a [`ResourceType`], [upgraded](ResourceType::upgrade) and ready for
 /// lookups. `None` for any other type.
 ///
+/// ```
+/// use k8s_tfstate::{hashicorp::read_state, statefile::StateFile};
+///
+/// let file = StateFile::parse(r#"{"version": 4, "resources": [{
+///     "mode": "managed", "type": "kubernetes_config_map", "name": "app",
+///     "instances": [{"attributes": {"data": {"mode": "fast"}}}]
+/// }]}"#)?;
+/// let state = read_state(file.instance("kubernetes_config_map.app")?)?.unwrap().state;
+/// assert_eq!(state.get_str("data.mode")?, Some("fast"));
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
+///
 /// # Errors
 ///
 /// If the instance is malformed or of a newer schema version. The error names the address.
@@ -96,25 +109,28 @@ fn content(instance: &Instance<'_>) -> Result<Content> {
     let name = instance.address().type_name();
     match (instance.address().mode(), name) {
         (Mode::Managed, manifest::TYPE_NAME) | (Mode::Data, "kubernetes_resource") => {
-            return manifest::read(instance.stored()?);
+            manifest::read(instance.stored()?)
         }
         #[cfg(feature = "yaml")]
-        (Mode::Managed, "kubectl_manifest") => return super::kubectl::read(instance.stored()?),
+        (Mode::Managed, "kubectl_manifest") => super::kubectl::read(instance.stored()?),
         #[cfg(not(feature = "yaml"))]
-        (Mode::Managed, "kubectl_manifest") => return Ok(Content::NoObject(NoObject::NeedsYaml)),
-        _ => {}
+        (Mode::Managed, "kubectl_manifest") => Ok(Content::NoObject(NoObject::NeedsYaml)),
+        _ => Ok(unreadable(name)),
     }
-    if !["kubernetes_", "kubectl_", "helm_"].iter().any(|prefix| name.starts_with(prefix)) {
-        return Ok(Content::NotKubernetes);
-    }
-    if PARTS.contains(&name) {
-        return Ok(Content::NoObject(NoObject::Part));
-    }
-    Ok(Content::NoObject(if LEFT_OUT.contains(&name) {
-        NoObject::LeftOut
+}
+
+/// What a type holds for which there is no reader.
+fn unreadable(type_name: &str) -> Content {
+    const PROVIDERS: [&str; 3] = ["kubernetes_", "kubectl_", "helm_"];
+    if PARTS.contains(&type_name) {
+        Content::NoObject(NoObject::Part)
+    } else if LEFT_OUT.contains(&type_name) {
+        Content::NoObject(NoObject::LeftOut)
+    } else if PROVIDERS.iter().any(|prefix| type_name.starts_with(prefix)) {
+        Content::NoObject(NoObject::NotOne)
     } else {
-        NoObject::NotOne
-    }))
+        Content::NotKubernetes
+    }
 }
 
 fn typed(of: &'static ResourceType, instance: &Instance<'_>) -> Result<Content> {
@@ -137,12 +153,12 @@ fn typed(of: &'static ResourceType, instance: &Instance<'_>) -> Result<Content> 
 
 /// A data source that finds nothing stores only its arguments, and nothing that the server sets.
 pub(crate) fn found_nothing(state: &State) -> bool {
-    let is_unset = |value: &Value| value.is_null() || value.is_zero();
     let metadata = state.value().field("metadata");
-    let has_uid = metadata.items().iter().any(|block| !is_unset(block.field("uid")));
-    let is_read = |attribute: &Attribute| {
-        let is_from_server = attribute.api_name.is_some() && attribute.usage == Usage::Computed;
-        is_from_server && !is_unset(state.value().field(attribute.name()))
-    };
-    !has_uid && !metadata.is_unknown() && !state.schema().block().attributes().iter().any(is_read)
+    let has_uid = metadata.items().iter().any(|block| !is_null_or_zero(block.field("uid")));
+    if has_uid || metadata.is_unknown() {
+        return false;
+    }
+    let is_from_server = |it: &&Attribute| it.api_name.is_some() && it.usage == Usage::Computed;
+    let mut from_server = state.schema().block().attributes().iter().filter(is_from_server);
+    from_server.all(|attribute| is_null_or_zero(state.value().field(attribute.name())))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::layout::is_null_or_zero;
 use super::{Content, Expanded, NoObject};
 use crate::object::read_manifests;
 use crate::path::path;
@@ -26,23 +27,24 @@ pub(super) fn read(stored: Stored<'_>) -> Result<Content> {
     let mut expanded = Expanded::new(parse(&holder, BODY)?);
 
     // The body is always marked, so what the provider shows of it tells which parts are secret.
-    let shown = parse(&holder, SHOWN).ok().filter(|_| !holder.is_sensitive(&path![SHOWN]));
-    find_withheld(
-        &expanded.object,
-        &shown.unwrap_or_default(),
-        &Path::root(),
-        &mut expanded.sensitive,
-    );
+    // If that is marked too, or cannot be read, then all of it is.
+    let shown = match parse(&holder, SHOWN) {
+        Ok(shown) if !holder.is_sensitive(&path![SHOWN]) => shown,
+        _ => Value::Null,
+    };
+    find_withheld(&expanded.object, &shown, &Path::root(), &mut expanded.sensitive);
 
     let namespace = holder.value().field(NAMESPACE);
     let field = path!["metadata", "namespace"];
     if namespace.is_unknown() {
         expanded.unknown.push(field);
-    } else if !namespace.is_null() && !namespace.is_zero() {
+    } else if !is_null_or_zero(namespace) {
         set_namespace(&mut expanded.object, namespace);
         // The provider shows the overriding namespace, which is no sign of a secret.
         expanded.sensitive.retain(|mark| *mark != field);
-        expanded.sensitive.extend(holder.is_sensitive(&path![NAMESPACE]).then_some(field));
+        if holder.is_sensitive(&path![NAMESPACE]) {
+            expanded.sensitive.push(field);
+        }
     }
     Ok(Content::Object(expanded.with_secrets_marked()))
 }
@@ -59,16 +61,13 @@ fn parse(holder: &State, attribute: &str) -> Result<Value> {
     }
 }
 
+/// Adds the path of each value in `body` that `shown` does not have.
 fn find_withheld(body: &Value, shown: &Value, path: &Path, withheld: &mut Vec<Path>) {
     let both_have_children = body.children().next().is_some() && shown.children().next().is_some();
     if both_have_children {
         for (step, child) in body.children() {
-            find_withheld(
-                child,
-                shown.child(&step).unwrap_or(&Value::Null),
-                &path.join(step),
-                withheld,
-            );
+            let shown = shown.child(&step).unwrap_or(&Value::Null);
+            find_withheld(child, shown, &path.join(step), withheld);
         }
     } else if body != shown {
         withheld.push(path.clone());

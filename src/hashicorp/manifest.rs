@@ -6,7 +6,7 @@ use super::exceptions::INT_OR_STRING;
 use super::{Content, Expanded, NoObject};
 use crate::schema::{Attribute, Block, Usage};
 use crate::upgrade::{Stored, Upgrader};
-use crate::value::Pruned;
+use crate::value::{Map, Pruned};
 use crate::{Path, Result, Schema, State, Step, Type, Value};
 
 pub(crate) const TYPE_NAME: &str = "kubernetes_manifest";
@@ -36,9 +36,9 @@ pub(crate) fn content(holder: &State) -> Content {
     if source.is_null() && !object.is_unknown() {
         return Content::NoObject(NoObject::NothingFound);
     }
-    if !source.is_keyed()
-        || ["apiVersion", "kind"].iter().any(|name| source.field(name).is_unknown())
-    {
+    let is_type_unknown =
+        source.field("apiVersion").is_unknown() || source.field("kind").is_unknown();
+    if !source.is_keyed() || is_type_unknown {
         return Content::NoObject(NoObject::Unknown);
     }
 
@@ -49,6 +49,7 @@ pub(crate) fn content(holder: &State) -> Content {
         has_manifest: manifest.is_keyed(),
     };
     let tree = merge.value(source, manifest).unwrap_or_default();
+    // A mark in either attribute counts, without its first step, which names the attribute.
     let in_object = |mark: &Path| Path::from(mark.steps().get(1..).unwrap_or_default());
     merge.result.sensitive = holder.sensitive_paths().iter().map(in_object).collect();
     Content::Object(merge.result.with_object(tree).with_secrets_marked())
@@ -83,11 +84,16 @@ impl Merge {
         if let Some(items) = value.as_slice() {
             return Some(self.list(items, configured));
         }
-        let number = value
-            .as_str()
-            .filter(|_| self.takes_number(configured))
-            .and_then(|text| text.parse::<i32>().ok());
-        (!value.is_null()).then(|| number.map_or_else(|| value.concrete().clone(), Value::from))
+        if value.is_null() {
+            return None;
+        }
+        if let Some(text) = value.as_str()
+            && let Ok(number) = text.parse::<i32>()
+            && self.takes_number(configured)
+        {
+            return Some(number.into());
+        }
+        Some(value.concrete().clone())
     }
 
     fn object(&mut self, object: &Value, configured: &Value) -> Option<Value> {
@@ -114,11 +120,11 @@ impl Merge {
         let mut list = Vec::new();
         for (index, item) in items.iter().enumerate() {
             let configured = configured.items().get(index).unwrap_or(&Value::Null);
-            let empty = || item.is_keyed().then(|| Value::Map(Default::default()));
-            // An unknown item keeps its place, so that the paths of the later ones stay true.
-            list.push(
-                self.child(index.into(), item, configured).or_else(empty).unwrap_or_default(),
-            );
+            let merged = self.child(index.into(), item, configured);
+            // A hollow or unknown item keeps its place, so that the later ones keep their paths.
+            let stand_in =
+                || if item.is_keyed() { Value::Map(Map::default()) } else { Value::Null };
+            list.push(merged.unwrap_or_else(stand_in));
         }
         Value::List(list)
     }
@@ -138,6 +144,8 @@ impl Merge {
         if self.is_built_in {
             return INT_OR_STRING.contains(&(parent, name));
         }
-        configured.as_i64().is_some() && !matches!(parent, "labels" | "annotations" | "matchLabels")
+        // These hold only text, into which Terraform turns a configured number.
+        let is_in_text_map = matches!(parent, "labels" | "annotations" | "matchLabels");
+        configured.as_i64().is_some() && !is_in_text_map
     }
 }

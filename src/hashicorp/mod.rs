@@ -38,6 +38,7 @@ mod kubectl;
 mod layout;
 pub(crate) mod manifest;
 pub(crate) mod manifest_plan;
+mod marks;
 mod scalar;
 pub(crate) mod secret;
 mod table;
@@ -77,7 +78,18 @@ pub fn flatten(object: &impl Serialize) -> Result<Converted> {
     flatten_tree(&to_tree(object)?)
 }
 
-/// Like [`flatten()`], for an API tree.
+/// Like [`flatten()`], for an API tree, such as that of a manifest.
+///
+/// ```
+/// use k8s_tfstate::{hashicorp, object::read_manifests};
+///
+/// let text = r#"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}}"#;
+/// for manifest in read_manifests(text) {
+///     let state = hashicorp::flatten_tree(&manifest?.tree)?.state;
+///     assert_eq!(state.get_str("id")?, Some("default/settings"));
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 ///
@@ -113,8 +125,8 @@ pub fn flatten_tree(tree: &Value) -> Result<Converted> {
 /// # Errors
 ///
 /// [`ErrorKind::WrongSchema`] if the state holds another kind than `T`. [`ErrorKind::Lost`] if the
-/// provider did not store what the object needs: a volume's source, a Secret's bytes that are not
-/// UTF-8, or its write-only data.
+/// provider did not store what the object needs: the source of a volume or a variable, a hook's
+/// handler, a Secret's bytes that are not UTF-8, or its write-only data.
 pub fn expand<T: Resource + DeserializeOwned>(state: &State) -> Result<Expanded<T>> {
     let expanded = expand_tree(state)?;
     expanded.check_kind::<T>()?;
@@ -123,6 +135,15 @@ pub fn expand<T: Resource + DeserializeOwned>(state: &State) -> Result<Expanded<
 }
 
 /// Like [`expand()`], to an API tree of whatever kind the state holds.
+///
+/// ```
+/// use k8s_openapi::api::rbac::v1::Role;
+/// use k8s_tfstate::hashicorp::{expand_tree, flatten};
+///
+/// let state = flatten(&Role::default())?.state;
+/// assert_eq!(expand_tree(&state)?.object.get("kind"), Some(&"Role".into()));
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
 ///
 /// # Errors
 ///

@@ -8,7 +8,7 @@ use crate::{Error, ErrorKind, Result, Type, Value};
 
 /// How the API holds a primitive attribute. All but the first two are text in the state.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scalar {
+pub(crate) enum Scalar {
     Bool,
     Number,
     Text,

@@ -27,7 +27,10 @@ pub(crate) fn sensitive_fields() -> [Path; 3] {
 pub(super) fn withhold_keys(flattened: Result<Converted>) -> Result<Converted> {
     let data = path!["data"];
     let withhold = |path: &Path| if path.starts_with(&data) { data.clone() } else { path.clone() };
-    let mut converted = flattened.map_err(|error| error.clone().at(withhold(error.path())))?;
+    let mut converted = flattened.map_err(|error| {
+        let path = withhold(error.path());
+        error.at(path)
+    })?;
     for change in &mut converted.changes {
         change.path = withhold(&change.path);
     }
@@ -52,7 +55,9 @@ pub(super) fn add_binary_data(state: &Value, expanded: &mut Expanded) -> Result<
     let known = binary.entries().filter(|(_, value)| value.as_str().is_some());
     let entries = expanded.object.field("data").entries().chain(known);
     let data = Value::map(entries.map(|(key, value)| (key, value.clone())));
-    if let (false, Value::Map(object)) = (data.is_zero(), &mut expanded.object) {
+    if !data.is_zero()
+        && let Value::Map(object) = &mut expanded.object
+    {
         object.insert("data", data);
     }
     Ok(())
@@ -61,7 +66,8 @@ pub(super) fn add_binary_data(state: &Value, expanded: &mut Expanded) -> Result<
 /// Puts each key of the data into the attribute that had it in `prior`.
 pub(super) fn refresh(state: &mut Value, prior: &Value, live: &Value) {
     if is_write_only(prior) {
-        return state.replace_at(path!["data"].steps(), prior.field("data").clone());
+        state.replace_at(path!["data"].steps(), prior.field("data").clone());
+        return;
     }
     let binary = prior.field("binary_data");
     if let Some(Value::Map(data)) = state.get_mut("data") {
@@ -75,8 +81,8 @@ pub(super) fn refresh(state: &mut Value, prior: &Value, live: &Value) {
     }
 }
 
+/// Write-only data is never stored, so only its revision shows that there was some.
 fn is_write_only(state: &Value) -> bool {
-    ["data_wo_revision", "binary_data_wo_revision"]
-        .iter()
-        .any(|name| state.field(name).as_i64() > Some(0))
+    let has_revision = |name| state.field(name).as_i64().is_some_and(|revision| revision > 0);
+    has_revision("data_wo_revision") || has_revision("binary_data_wo_revision")
 }

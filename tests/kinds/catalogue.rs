@@ -7,11 +7,15 @@ use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1::APIService;
 use k8s_tfstate::hashicorp::{self, ResourceType, Twin};
 use k8s_tfstate::object::tree::{from_tree, to_tree};
 use k8s_tfstate::schema::{Mode, ProviderSchemas};
+use k8s_tfstate::statefile::{Address, StateFile};
+use k8s_tfstate::upgrade::Stored;
 use k8s_tfstate::{ErrorKind, State};
 use serde_json::json;
 
 use crate::objects::{object, readable_types};
 use crate::support::data;
+
+const PROVIDER: &str = "registry.terraform.io/hashicorp/kubernetes";
 
 /// Checks the types of this kind, and counts them.
 fn check_names<T>() -> usize
@@ -94,6 +98,36 @@ fn a_twin_has_the_same_schema_and_five_types_have_none() {
     }
     let expected = "cron_job csi_driver horizontal_pod_autoscaler ingress pod_disruption_budget";
     assert_eq!(lacking.join(" "), expected);
+}
+
+#[test]
+fn a_state_is_stored_only_under_a_type_with_its_schema() {
+    let mode_and_shape =
+        |of: &ResourceType| (of.mode(), of.schema().version(), of.schema().ty().clone());
+    for of in readable_types() {
+        let state = of.flatten(&to_tree(&object(of, || None)).unwrap()).unwrap().state;
+        for target in ResourceType::all() {
+            let prefix = if target.mode() == Mode::Data { "data." } else { "" };
+            let address: Address = format!("{prefix}{}.it", target.name()).parse().unwrap();
+            let stored = StateFile::new("x").add(PROVIDER, [(address, &state)]).map(drop);
+            let is_alike =
+                of.kind() == target.kind() && mode_and_shape(of) == mode_and_shape(target);
+            let expected = if is_alike { Ok(()) } else { Err(ErrorKind::WrongSchema) };
+            assert_eq!(stored.map_err(|error| error.kind()), expected, "{of:?} as {target:?}");
+        }
+    }
+}
+
+#[test]
+fn every_type_has_lookups_hints_and_pruning() {
+    for of in ResourceType::all() {
+        let old = br#"{"metadata": [{"name": "it", "self_link": "/x"}]}"#;
+        let upgraded = of.upgrade(Stored::json(0, old).unwrap()).unwrap();
+        assert_eq!(upgraded.changes[0].path.to_string(), "metadata[0].self_link", "{of:?}");
+        assert_eq!(upgraded.state.get_str("metadata.name"), Ok(Some("it")), "{of:?}");
+        let hint = upgraded.state.get("metadata.resourceVersion").unwrap_err().to_string();
+        assert!(hint.contains("write `metadata.resource_version`"), "{of:?}: {hint}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use k8s_tfstate::hashicorp::{self, ResourceType, expand_tree, flatten, read_stat
 use k8s_tfstate::object::tree::to_tree;
 use k8s_tfstate::schema::Mode;
 use k8s_tfstate::statefile::StateFile;
-use k8s_tfstate::{ErrorKind, Path, State, Step, Value};
+use k8s_tfstate::{ErrorKind, Path, Schema, State, Step, Value};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
@@ -172,6 +172,41 @@ fn a_volume_without_its_source_is_lost() {
 }
 
 #[test]
+fn a_hook_or_variable_without_its_choice_is_lost() {
+    let containers = [
+        json!({"lifecycle": {"preStop": {"sleep": {"seconds": 5}}}}),
+        json!({"env": [{"name": "A", "valueFrom": {"fileKeyRef": {"key": "a"}}}]}),
+    ];
+    let errors = containers.map(|container| {
+        let state = flatten(&pod(json!({"containers": [container]}))).unwrap().state;
+        format!("{:?}", expand_tree(&state).unwrap_err())
+    });
+    assert_snapshot!(lines(errors), @"
+    spec.containers[0].lifecycle.preStop: the hook has no handler, because the provider does not store the one that it had (Lost)
+    spec.containers[0].env[0].valueFrom: the variable has no source, because the provider does not store the one that it had (Lost)
+    ");
+}
+
+#[test]
+fn a_mark_covers_its_value_after_an_unknown_item_is_left_out() {
+    let containers = json!([{"name": "a", "args": ["later", "hush"]}]);
+    let mut state = flatten(&pod(json!({"containers": containers}))).unwrap().state;
+    state.set("spec.container[0].args[0]", Value::UNKNOWN).unwrap();
+    state.mark_sensitive("spec.container[0].args[1]").unwrap();
+    let expanded = expand_tree(&state).unwrap();
+    assert_eq!(lines(&expanded.sensitive), "spec.containers[0].args");
+    assert!(!format!("{expanded:?}").contains("hush"));
+}
+
+#[test]
+fn an_unknown_projected_source_is_listed_beside_a_known_one() {
+    let volume = json!({"name": "v", "projected": {"sources": [{"secret": {"name": "s"}}]}});
+    let mut state = flatten(&pod(json!({"volumes": [volume]}))).unwrap().state;
+    state.set("spec.volume[0].projected.sources[0].config_map", Value::UNKNOWN).unwrap();
+    assert_eq!(lines(expand_tree(&state).unwrap().unknown), "spec.volumes[0].projected.sources");
+}
+
+#[test]
 fn unknowns_and_marks_get_the_apis_paths() {
     let mut state =
         flatten(&pod(json!({"containers": [{"name": "a", "args": ["hush"]}]}))).unwrap().state;
@@ -213,5 +248,10 @@ fn a_cpu_target_is_a_number_in_the_older_autoscalers() {
         assert_eq!(state.get_i64("spec.target_cpu_utilization_percentage"), Ok(Some(70)));
         state
     });
+    assert_eq!(json!(expand_tree(&either).unwrap().object)["spec"]["metrics"], metrics);
+
+    // As if it were read with the schema that `terraform providers schema` prints.
+    let from_elsewhere = Schema::new(0, either.schema().block().clone());
+    let either = State::new(&from_elsewhere, either.value().clone()).unwrap();
     assert_eq!(json!(expand_tree(&either).unwrap().object)["spec"]["metrics"], metrics);
 }

@@ -38,8 +38,10 @@ impl<F: FnMut() -> Option<bool>> Maker<F> {
             if name == "persistent_volume_source" {
                 object.extend(self.block(item).as_object().unwrap().clone());
             }
-            // A volume needs a source, and an affinity of empty parts is known not to return.
-            let is_needed = name == "host_path" || name.starts_with("preferred_during");
+            // A volume or a variable needs a source, and a hook a handler. An affinity of empty
+            // parts is known not to return.
+            let is_choice = matches!(name, "host_path" | "secret_key_ref" | "exec");
+            let is_needed = is_choice || name.starts_with("preferred_during");
             let Some(flag) = (self.choose)().or(is_needed.then_some(true)) else { continue };
             if api_name == "-" {
                 continue;

@@ -28,6 +28,16 @@ pub fn to_tree(object: &(impl Serialize + ?Sized)) -> Result<Value> {
 
 /// The typed object in an API tree. As in serde, fields that the type lacks are ignored.
 ///
+/// ```
+/// use k8s_openapi::api::apps::v1::Deployment;
+/// use k8s_tfstate::object::tree::{from_tree, to_tree};
+///
+/// let tree = to_tree(&serde_json::json!({"spec": {"replicas": "three"}}))?;
+/// let error = from_tree::<Deployment>(&tree).unwrap_err();
+/// assert_eq!(error.to_string(), "spec.replicas: expected a number, found a string");
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
+///
 /// # Errors
 ///
 /// If a value does not fit its field or is not known until apply. The error has the API's path,

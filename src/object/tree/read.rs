@@ -77,7 +77,7 @@ fn visit_number<'de, V: Visitor<'de>>(number: &Number, visitor: V) -> Result<V::
     if let Some(int) = number.as_i64() {
         return visitor.visit_i64(int);
     }
-    match number.to_string().parse() {
+    match number.to_string().parse::<u64>() {
         Ok(large) => visitor.visit_u64(large),
         Err(_) => visitor.visit_f64(number.to_f64()),
     }
@@ -165,6 +165,7 @@ impl de::Error for Failure {
     }
 }
 
+/// What a serde visitor says it expects, without Rust's type names.
 fn in_plain_words(expected: &str) -> &str {
     let is_struct = expected.starts_with(char::is_uppercase) || expected.starts_with("struct ");
     match expected {
