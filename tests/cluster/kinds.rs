@@ -90,6 +90,56 @@ fn terraform_shows_upgraded_states() {
     }
 }
 
+/// The workloads of provider-1.13.3.tfstate, as provider 3 wants them written.
+fn old_workloads() -> Json {
+    let container = json!({
+        "name": "app",
+        "image": "registry.example/app:1",
+        "port": {"container_port": 8080},
+        "env": {"name": "MODE", "value": "old"},
+        "resources": {"limits": {"cpu": "500m", "memory": "256Mi"}, "requests": {"cpu": "100m"}},
+        "security_context": {"run_as_user": 1000},
+    });
+    let labels = json!({"app": "old"});
+    let workload = |name: &str, mut spec: Json| {
+        spec["template"]["metadata"]["labels"] = labels.clone();
+        spec["template"]["spec"]["container"] = container.clone();
+        json!({"old": {"metadata": {"name": name, "namespace": "old"}, "spec": spec}})
+    };
+    let selector = json!({"match_labels": labels});
+    json!({"resource": {
+        "kubernetes_deployment": workload("deployment", json!({"selector": selector, "replicas": 2})),
+        "kubernetes_daemonset": workload("daemonset", json!({"selector": selector})),
+        "kubernetes_stateful_set": workload("statefulset", json!({"selector": selector, "service_name": "old"})),
+        "kubernetes_job": workload("job", json!({"template": {"spec": {"restart_policy": "Never"}}})),
+    }})
+}
+
+#[test]
+#[ignore = "needs a cluster"]
+fn upgraded_workloads_plan_as_after_the_providers_own_upgrade() {
+    let folder = project("old-workloads");
+    folder.write("main.tf.json", &old_workloads().to_string());
+    let plan = |file: &StateFile<'_>| {
+        folder.write("terraform.tfstate", &file.to_json().unwrap());
+        folder.run("plan -refresh=false -out=plan");
+        folder.json("show -json plan")["resource_changes"].take()
+    };
+    let text = data("kinds/provider-1.13.3.tfstate");
+    let mut file = StateFile::parse(&text).unwrap();
+    // This is the least without which Terraform cannot open the file.
+    file.qualify_providers(&ProviderSchemas::default());
+    let theirs = plan(&file);
+    hashicorp::upgrade_file(&mut file, &ProviderSchemas::default());
+    let ours = plan(&file);
+    assert_eq!(ours, theirs);
+
+    // Today's defaults differ from the old ones, and a Job's template cannot change.
+    let is_replaced = |it: &&Json| it["change"]["actions"] == json!(["delete", "create"]);
+    let replaced = ours.as_array().unwrap().iter().filter(is_replaced);
+    assert_eq!(Vec::from_iter(replaced.map(|it| &it["address"])), ["kubernetes_job.old"]);
+}
+
 #[test]
 #[ignore = "needs a cluster"]
 fn data_sources_store_what_flatten_gives_or_find_nothing() {
@@ -188,5 +238,25 @@ fn the_webhook_configurations_have_true_twins() {
         );
         folder.assert_no_changes();
         folder.run("destroy -auto-approve");
+    }
+}
+
+#[test]
+#[ignore = "needs a cluster"]
+fn two_types_with_the_schema_of_their_v1_call_a_removed_api() {
+    let specs = [
+        ("kubernetes_csi_driver", json!({"attach_required": true})),
+        ("kubernetes_pod_disruption_budget", json!({"min_available": 1, "selector": {}})),
+    ];
+    for (name, spec) in specs {
+        let twin = ResourceType::find(Mode::Managed, name).unwrap().twin();
+        assert!(matches!(twin, hashicorp::Twin::Lacking(_)));
+
+        let folder = project(name);
+        let config =
+            json!({"resource": {name: {"it": {"metadata": {"name": "beta"}, "spec": spec}}}});
+        folder.write("main.tf.json", &config.to_string());
+        let refusal = folder.try_run("apply -auto-approve", "").stderr;
+        assert!(refusal.contains("could not find the requested resource"), "{refusal}");
     }
 }
