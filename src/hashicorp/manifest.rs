@@ -55,7 +55,7 @@ pub(crate) fn content(holder: &State) -> Content {
     Content::Object(merge.result.with_object(tree).with_secrets_marked())
 }
 
-pub(super) fn is_built_in(api_version: &str) -> bool {
+pub(crate) fn is_built_in(api_version: &str) -> bool {
     let Some((group, _)) = api_version.split_once('/') else { return true };
     !group.contains('.') || group.ends_with(".k8s.io")
 }

@@ -124,6 +124,10 @@ impl<T: Addressed> Roster<T> {
             self.ranks.push(self.next_rank);
         }
         self.next_rank += 1;
+        // Most resources have one instance, and a `Vec` would start with room for four.
+        if self.items.is_empty() {
+            self.items.reserve_exact(1);
+        }
         self.items.push(item);
     }
 

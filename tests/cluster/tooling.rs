@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use k8s_tfstate::hashicorp::{ResourceType, Twin};
+use k8s_tfstate::object::Drift;
 use k8s_tfstate::statefile::StateFile;
 use k8s_tfstate::tooling::{self, Moves, Secrets};
 use k8s_tfstate::{codec::hcl, service};
@@ -12,6 +13,14 @@ use crate::Cluster;
 use crate::support::terraform::{Folder, kubectl};
 use crate::support::texts::{awkward_texts, state_of_texts};
 use crate::support::{data, json, lines};
+
+const ALLOCATED: [&str; 5] = [
+    "metadata[0].uid",
+    "spec[0].cluster_ip",
+    "spec[0].cluster_ips[0]",
+    "spec[0].health_check_node_port",
+    "spec[0].port[0].node_port",
+];
 
 /// No controller is running to make a namespace's default account, which its Pods need.
 fn create_namespace(cluster: &Cluster, name: &str) {
@@ -39,8 +48,24 @@ fn an_export_applies_and_differs_only_in_what_the_server_allocates() {
         34
     );
     let live = kubectl("get -o json -f -", &export.yaml);
-    //DRIFT
-    let _ = (live, lines([1]));
+
+    let report = tooling::drift(&file, &live, &Default::default()).unwrap();
+    let mut differing = Vec::new();
+    for instance in &report.instances {
+        // The export has no copy of this Secret, whose bytes the provider has lost.
+        if instance.address.name() == "own13" {
+            continue;
+        }
+        let differences = instance.drift.as_ref().unwrap().differences();
+        assert_ne!(instance.drift, Ok(Drift::Gone));
+        let paths = differences.iter().map(|it| it.path.to_string());
+        differing.extend(
+            paths
+                .filter(|path| !ALLOCATED.contains(&path.as_str()))
+                .map(|path| format!("{} {path}", instance.address)),
+        );
+    }
+    assert_eq!((report.instances.len(), lines(differing).as_str()), (35, ""));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The order in which objects can be created.
 
-use super::group_and_kind;
 use crate::Value;
+use crate::hashicorp::manifest::is_built_in;
 
 /// Each stage's kinds need only those of the stages before it.
 const FIRST: &[&[&str]] = &[
@@ -36,8 +36,9 @@ pub(super) const STAGES: usize = CUSTOM + 2;
 
 /// The stage in which `object` is created, from 0.
 pub(super) fn stage(object: &Value) -> usize {
-    let (group, kind) = group_and_kind(object);
-    if group.contains('.') && !group.ends_with(".k8s.io") {
+    let text = |name| object.field(name).as_str().unwrap_or_default();
+    let kind = text("kind");
+    if !is_built_in(text("apiVersion")) {
         return CUSTOM;
     }
     if LAST.contains(&kind) {
