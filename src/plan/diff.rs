@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use indexmap::IndexSet;
 use serde::ser::{Error as _, Serialize, SerializeStruct, Serializer};
 
 use super::differ::differences;
 use super::same_type;
 use crate::schema::Provenance;
-use crate::state::Secrets;
+use crate::state::{Secrets, withhold_findings};
 use crate::value::Reported;
 use crate::{Error, Path, Schema, State, Value};
 
@@ -47,8 +46,8 @@ pub struct Difference {
     pub before: Option<Value>,
     /// What it is. `None` if it was removed.
     pub after: Option<Value>,
-    /// Where it was, if this tells of a list's item changing its order. Both values are then
-    /// `None`, and changes within the item are differences of their own.
+    /// The item's old place, if this difference is a change in a list's order. `before` and
+    /// `after` are then `None`, and changes within the item are differences of their own.
     pub moved_from: Option<Path>,
 }
 
@@ -74,16 +73,7 @@ impl Diff {
 
     /// Withholds whatever either state holds to be sensitive.
     pub(crate) fn masked(mut self, before: &State, after: &State) -> Self {
-        if self.is_empty() {
-            return self;
-        }
-        for state in [before, after].into_iter().filter(|state| state.has_secrets()) {
-            let secrets = Secrets::in_any_item(state);
-            // Several changes inside one sensitive value now read the same.
-            let distinct: IndexSet<Difference> =
-                self.differences.iter().map(|difference| difference.withheld(&secrets)).collect();
-            self.differences = distinct.into_iter().collect();
-        }
+        withhold_findings(&mut self.differences, &[before, after], Difference::withheld);
         self
     }
 }

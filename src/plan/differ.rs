@@ -15,8 +15,9 @@ pub(super) fn differences(schema: &Schema, before: &Value, after: &Value) -> Vec
 
 #[derive(Default)]
 struct Differ {
-    /// Where the walk is in each tree. The two part when an item has changed its index.
+    /// Where the walk is in the old tree.
     before_path: Path,
+    /// Where the walk is in the new tree, which differs below an item that has changed its index.
     after_path: Path,
     found: Vec<Difference>,
 }
@@ -39,45 +40,50 @@ impl Differ {
         self.after_path.pop();
     }
 
-    /// `None` stands for a value that the tree does not have.
+    /// Records how two values differ. `None` stands for a value that its tree does not have.
     fn compare(&mut self, before: Option<&Value>, after: Option<&Value>, place: Place<'_>) {
-        let found_before = self.found.len();
+        let already_found = self.found.len();
         if let (Some(old), Some(new)) = (before, after) {
-            match (old.concrete(), new.concrete()) {
-                (Value::Object(_), Value::Object(_))
-                | (Value::Map(_) | Value::Null, Value::Map(_) | Value::Null) => {
-                    self.entries(old, new, place)
-                }
-                (Value::Set(_) | Value::Null, Value::Set(_) | Value::Null) => {
-                    self.members(old.items(), new.items(), place);
-                }
-                (Value::List(old), Value::List(new)) | (Value::Tuple(old), Value::Tuple(new)) => {
-                    self.items(old, new, place);
-                }
-                _ => {}
-            }
+            self.compare_children(old, new, place);
         }
-        // Nothing inside differs for primitives, for null against empty, or if only types do.
-        if self.found.len() == found_before && before != after {
-            self.found.push(Difference {
-                path: if after.is_some() {
-                    self.after_path.clone()
-                } else {
-                    self.before_path.clone()
-                },
-                before: before.cloned(),
-                after: after.cloned(),
-                moved_from: None,
-            });
+        // Values can differ with no child to show for it: two primitives, null and empty, or two
+        // dynamic values of different types.
+        let children_explain_it = self.found.len() > already_found;
+        if children_explain_it || before == after {
+            return;
+        }
+        let path = if after.is_some() { &self.after_path } else { &self.before_path };
+        self.found.push(Difference {
+            path: path.clone(),
+            before: before.cloned(),
+            after: after.cloned(),
+            moved_from: None,
+        });
+    }
+
+    /// A null map or set counts as an empty one here, so that each entry is listed by itself.
+    fn compare_children(&mut self, old: &Value, new: &Value, place: Place<'_>) {
+        match (old.concrete(), new.concrete()) {
+            (Value::Object(_), Value::Object(_))
+            | (Value::Map(_) | Value::Null, Value::Map(_) | Value::Null) => {
+                self.entries(old, new, place);
+            }
+            (Value::Set(_) | Value::Null, Value::Set(_) | Value::Null) => {
+                self.members(old.items(), new.items(), place);
+            }
+            (Value::List(old), Value::List(new)) | (Value::Tuple(old), Value::Tuple(new)) => {
+                self.items(old, new, place);
+            }
+            _ => {}
         }
     }
 
     fn entries(&mut self, old: &Value, new: &Value, place: Place<'_>) {
-        for (before, after) in
-            merge(old.entries(), new.entries(), |left, right| left.0.cmp(right.0))
-        {
-            let Some((name, _)) = before.or(after) else { continue };
-            let [before, after] = [before, after].map(|entry| entry.map(|(_, value)| value));
+        let by_name = |left: &(&str, &Value), right: &(&str, &Value)| left.0.cmp(right.0);
+        for (old_entry, new_entry) in merge(old.entries(), new.entries(), by_name) {
+            let Some((name, _)) = old_entry.or(new_entry) else { continue };
+            let before = old_entry.map(|(_, value)| value);
+            let after = new_entry.map(|(_, value)| value);
             if before != after {
                 self.enter([name.into(), name.into()], before, after, place);
             }
@@ -87,21 +93,21 @@ impl Differ {
     /// A member has no identity but its content, so it can only come or go.
     fn members(&mut self, old: &[Value], new: &[Value], place: Place<'_>) {
         let steps = |position| [Step::Member(position), Step::Member(position)];
-        for pair in
-            merge(old.iter().enumerate(), new.iter().enumerate(), |left, right| left.1.cmp(right.1))
-        {
+        let by_value = |left: &(usize, &Value), right: &(usize, &Value)| left.1.cmp(right.1);
+        for pair in merge(old.iter().enumerate(), new.iter().enumerate(), by_value) {
             match pair {
                 (Some((position, gone)), None) => {
-                    self.enter(steps(position), Some(gone), None, place)
+                    self.enter(steps(position), Some(gone), None, place);
                 }
                 (None, Some((position, added))) => {
-                    self.enter(steps(position), None, Some(added), place)
+                    self.enter(steps(position), None, Some(added), place);
                 }
                 _ => {}
             }
         }
     }
 
+    /// Lists the items that are gone, and then those of the new list in their order.
     fn items(&mut self, old: &[Value], new: &[Value], place: Place<'_>) {
         let old_indexes = old_indexes(old, new, place);
         let mut is_kept = vec![false; old.len()];
@@ -127,13 +133,9 @@ impl Differ {
                     moved_from: Some(self.before_path.join(old_index)),
                 });
             }
-            if old[old_index] != *item {
-                self.enter(
-                    [old_index.into(), index.into()],
-                    Some(&old[old_index]),
-                    Some(item),
-                    place,
-                );
+            let old_item = &old[old_index];
+            if old_item != item {
+                self.enter([old_index.into(), index.into()], Some(old_item), Some(item), place);
             }
         }
     }
@@ -141,9 +143,10 @@ impl Differ {
 
 /// For each item of `new`, its index in `old`, unless it was added.
 fn old_indexes(old: &[Value], new: &[Value], place: Place<'_>) -> Vec<Option<usize>> {
-    let identity =
-        place.attribute.and_then(Attribute::nested).map_or(&[][..], |nested| nested.identity);
+    let nested = place.attribute.and_then(Attribute::nested);
+    let identity = nested.map(|nested| nested.identity).unwrap_or_default();
     if identity.is_empty() {
+        // Items that nothing identifies are known by their index.
         return (0..new.len()).map(|index| (index < old.len()).then_some(index)).collect();
     }
     let mut pairs = vec![None; new.len()];
@@ -169,6 +172,10 @@ fn merge<T>(
             (None, Some(_)) => Ordering::Greater,
             (None, None) => return None,
         };
-        Some((left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge())))
+        Some(match order {
+            Ordering::Less => (left.next(), None),
+            Ordering::Equal => (left.next(), right.next()),
+            Ordering::Greater => (None, right.next()),
+        })
     })
 }

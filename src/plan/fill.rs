@@ -7,7 +7,7 @@
 
 use super::members::pair_members;
 use crate::schema::{Attribute, Block, Nested, Nesting, Syntax, Usage};
-use crate::state::blocks::{is_loose, pack, unpack};
+use crate::state::loose::{is_loose, pack, unpack};
 use crate::value::{Map, Set};
 use crate::{Result, Value};
 
@@ -23,15 +23,18 @@ pub(super) fn object(
         *planned = config.clone();
         return Ok(());
     };
+    // Where no object is predicted, each attribute is predicted as null or unknown.
     if !matches!(planned, Value::Object(_)) {
         let missing = missing_part(planned);
         *planned = Value::Object(configured.map_values(|_| missing.clone()));
     }
+    // The block and its objects all list their attributes in the same order.
     let priors = if let Value::Object(prior) = prior { prior.values() } else { &[] };
     if let Value::Object(planned) = planned {
         for (index, planned) in planned.values_mut().iter_mut().enumerate() {
             let prior = priors.get(index).unwrap_or(&Value::Null);
-            attribute(&block.attributes()[index], prior, &configured.values()[index], planned)?;
+            let config = &configured.values()[index];
+            attribute(&block.attributes()[index], prior, config, planned)?;
         }
     }
     Ok(())
@@ -52,6 +55,7 @@ enum Choice<'a> {
     Objects(&'a Nested),
 }
 
+/// Turns `planned`, the prediction for one attribute, into its plan.
 fn attribute(
     attribute: &Attribute,
     prior: &Value,
@@ -63,14 +67,15 @@ fn attribute(
         Choice::Prior => *planned = prior.clone(),
         Choice::Configured => *planned = config.clone(),
         Choice::Predicted => {}
-        Choice::Objects(nested) => {
-            let fill = if is_loose(attribute) { loose_blocks } else { objects };
-            fill(nested, prior, config, planned)?;
+        Choice::Objects(nested) if is_loose(attribute) => {
+            loose_blocks(nested, prior, config, planned)?;
         }
+        Choice::Objects(nested) => objects(nested, prior, config, planned)?,
     }
     Ok(())
 }
 
+/// Picks the prediction wherever Terraform allows it, and else the nearest value that it allows.
 fn choose<'a>(
     attribute: &'a Attribute,
     prior: &Value,
@@ -86,7 +91,7 @@ fn choose<'a>(
 
     if config.is_null() {
         if !attribute.usage.is_computed() {
-            // Not just any null: that of a dynamic attribute may have a type, which must be kept.
+            // The configuration's own null is planned, since a dynamic one may carry a type.
             return Choice::Configured;
         }
         // Leaving out what cannot be configured is no request to clear it.
@@ -94,8 +99,10 @@ fn choose<'a>(
         return if keeps_computed || keeps_zero { Choice::Prior } else { Choice::Predicted };
     }
 
-    // Terraform sees the flags of nested attributes, unless they were declared as a plain type.
-    if let Some(nested) = attribute.nested().filter(|nested| nested.syntax != Syntax::Type) {
+    // Terraform checks nested attributes one by one, but compares a plain type as a whole.
+    if let Some(nested) = attribute.nested()
+        && nested.syntax != Syntax::Type
+    {
         return Choice::Objects(nested);
     }
     if predicted == config {
@@ -103,7 +110,7 @@ fn choose<'a>(
     }
     // Planning the prior value tells Terraform that the configured one means the same. That
     // cannot be promised of a value that is not known yet.
-    let means_the_same = keeps_zero || predicted == prior && !prior.is_null();
+    let means_the_same = keeps_zero || (predicted == prior && !prior.is_null());
     if means_the_same && config.is_wholly_known() { Choice::Prior } else { Choice::Configured }
 }
 
@@ -122,7 +129,7 @@ fn objects(nested: &Nested, prior: &Value, config: &Value, planned: &mut Value) 
     Ok(())
 }
 
-/// Blocks that hold a dynamic attribute are filled as the list or map that they stand for.
+/// Fills [loose](crate::state::loose) blocks as the list or map that they stand for.
 fn loose_blocks(nested: &Nested, prior: &Value, config: &Value, planned: &mut Value) -> Result<()> {
     let (prior, _) = unpack(nested, prior.clone())?;
     let (config, _) = unpack(nested, config.clone())?;
@@ -138,7 +145,8 @@ fn list(block: &Block, prior: &Value, config: &[Value], predicted: Value) -> Res
     let mut items = if let Value::List(items) = predicted { items } else { Vec::new() };
     items.resize(config.len(), missing);
     for (index, item) in items.iter_mut().enumerate() {
-        object(block, prior.items().get(index).unwrap_or(&Value::Null), &config[index], item)?;
+        let prior = prior.items().get(index).unwrap_or(&Value::Null);
+        object(block, prior, &config[index], item)?;
     }
     Ok(Value::List(items))
 }
@@ -148,7 +156,10 @@ fn map(block: &Block, prior: &Value, config: &Map, mut predicted: Value) -> Resu
     let missing = missing_part(&predicted);
     let mut entries = Vec::with_capacity(config.len());
     for (key, config) in config {
-        let mut entry = predicted.get_mut(key).map_or_else(|| missing.clone(), Value::take);
+        let mut entry = match predicted.get_mut(key) {
+            Some(entry) => entry.take(),
+            None => missing.clone(),
+        };
         object(block, prior.field(key), config, &mut entry)?;
         entries.push((key, entry));
     }
@@ -158,19 +169,18 @@ fn map(block: &Block, prior: &Value, config: &Map, mut predicted: Value) -> Resu
 /// A member of a set has no identity but its content. Its counterparts are the members that agree
 /// with it, which means that they differ only in what it leaves to be computed.
 fn set(block: &Block, prior: &Value, config: &Set, predicted: &Value) -> Result<Value> {
-    let agrees = |config: &Value, other: &Value| {
-        let mut filled = other.clone();
-        object(block, &Value::Null, config, &mut filled).is_ok() && filled == *other
-    };
+    let agrees = |config: &Value, other: &Value| agrees(block, config, other);
     let priors = pair_members(config.as_slice(), prior.items(), agrees);
     let predictions = pair_members(config.as_slice(), predicted.items(), agrees);
     let nothing_predicted = predicted.items().is_empty() && !predicted.is_unknown();
 
     let mut members = Vec::with_capacity(config.len());
     for ((config, prior), prediction) in config.iter().zip(priors).zip(predictions) {
+        let keeps_prior = nothing_predicted && prior.is_some();
         let mut member = match prediction {
             Some(prediction) => prediction.clone(),
-            None if nothing_predicted && prior.is_some() => Value::Null,
+            // With a null prediction, what only the provider sets keeps its prior value.
+            None if keeps_prior => Value::Null,
             // The prediction does not foresee this member, so it cannot say what is computed.
             None => Value::UNKNOWN,
         };
@@ -178,4 +188,11 @@ fn set(block: &Block, prior: &Value, config: &Set, predicted: &Value) -> Result<
         members.push(member);
     }
     Ok(Value::Set(members.into()))
+}
+
+/// Whether `other` is already a valid plan for `config`, so that filling leaves it as it is.
+fn agrees(block: &Block, config: &Value, other: &Value) -> bool {
+    let mut filled = other.clone();
+    let outcome = object(block, &Value::Null, config, &mut filled);
+    outcome.is_ok() && filled == *other
 }

@@ -1,4 +1,7 @@
 //! Finding a set's members in another set, where parts of them have been filled in.
+//!
+//! A *partial* is a member with gaps: nulls in a configuration, or unknowns in a plan. It may fit
+//! several members of the other set, and each of those can be given to only one partial.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -6,7 +9,9 @@ use crate::{Path, Step, Value};
 
 /// The members of a set by the primitives in them, so that a search need not try every member.
 pub(super) struct Index<'a> {
+    /// For each primitive and its path in a member, the positions of the members that hold it.
     holders: HashMap<(Path, &'a Value), Vec<usize>>,
+    /// Every position, for a partial that has no primitive to search by.
     all: Vec<usize>,
 }
 
@@ -25,8 +30,12 @@ impl<'a> Index<'a> {
     ///
     /// Such a member has every primitive that `partial` has, so the rarest narrows the search most.
     pub(super) fn candidates(&self, partial: &'a Value) -> &[usize] {
-        let holders = |primitive| self.holders.get(&primitive).map_or(&[][..], Vec::as_slice);
-        primitives(partial).map(holders).min_by_key(|found| found.len()).unwrap_or(&self.all)
+        let holders = primitives(partial).map(|primitive| self.holders_of(primitive));
+        holders.min_by_key(|positions| positions.len()).unwrap_or(&self.all)
+    }
+
+    fn holders_of(&self, primitive: (Path, &'a Value)) -> &[usize] {
+        self.holders.get(&primitive).map(Vec::as_slice).unwrap_or_default()
     }
 }
 
@@ -39,7 +48,8 @@ fn primitives(member: &Value) -> impl Iterator<Item = (Path, &Value)> {
         .filter(|(_, leaf)| matches!(leaf, Value::Bool(_) | Value::Number(_) | Value::String(_)))
 }
 
-/// Gives as many of `partials` as possible a member of `members` that `fits` it, each its own.
+/// For each of `partials`, a member that `fits` it. No member is given twice, and as many partials
+/// as possible get one.
 pub(super) fn pair_members<'a>(
     partials: &'a [Value],
     members: &'a [Value],
@@ -60,9 +70,12 @@ pub(super) fn pair_members<'a>(
 
 /// A pairing in progress. Partials and members are named by their positions.
 struct Pairing<'i, F> {
+    /// For each partial, the members that are worth trying.
     candidates: Vec<&'i [usize]>,
     fits: F,
+    /// For each partial, the member that it has now.
     member_of: Vec<Option<usize>>,
+    /// For each member, the partial that has it now.
     partial_of: Vec<Option<usize>>,
 }
 
@@ -71,6 +84,9 @@ impl<F: Fn(usize, usize) -> bool> Pairing<'_, F> {
     ///
     /// Taking the first fit is not enough. Of `{p = 1, q = 2}` and `{p = 1, q = 3}`, the partial
     /// `{p = 1}` fits both, and must leave the first to `{q = 2}`, which fits only that.
+    ///
+    /// So this searches, breadth first, for a chain of moves that ends at a free member: an
+    /// augmenting path, as in any bipartite matching. If there is none, nothing changes.
     fn add(&mut self, newcomer: usize) {
         // For each member that was reached, the partial that would like to have it.
         let mut wanted_by = HashMap::new();
@@ -83,6 +99,7 @@ impl<F: Fn(usize, usize) -> bool> Pairing<'_, F> {
                 wanted_by.insert(free, seeker);
                 return self.hand_over(free, &wanted_by);
             }
+            // Every member that fits is taken, so its owner must look for another.
             for &member in candidates {
                 let Some(owner) = self.partial_of[member] else { continue };
                 if !wanted_by.contains_key(&member) && fits(&member) {

@@ -69,18 +69,20 @@ impl Plan {
     pub fn new(prior: &State, config: &State, predicted: State) -> Result<Self> {
         same_type(config, prior)?;
         same_type(config, &predicted)?;
-        // Only a marked prediction is needed again, so no other is copied.
-        let marked = (!predicted.sensitive_paths().is_empty()).then(|| predicted.clone());
+        // The prediction is needed again only for its marks, so one that has none is not copied.
+        let has_marks = !predicted.sensitive_paths().is_empty();
+        let marked_prediction = if has_marks { Some(predicted.clone()) } else { None };
         let mut planned = predicted.into_value();
         fill::object(config.schema().block(), prior.value(), config.value(), &mut planned)?;
 
-        // A planned value may come from any of the three.
-        let mut state = State::trusted(config.schema(), planned);
-        for source in [prior, config].into_iter().chain(&marked) {
-            state = state.with_marks_of(source);
+        // A planned value may come from any of the three states, and so may its mark.
+        let mut state =
+            State::trusted(config.schema(), planned).with_marks_of(prior).with_marks_of(config);
+        if let Some(predicted) = &marked_prediction {
+            state = state.with_marks_of(predicted);
         }
         if !config.sensitive_paths().is_empty() {
-            // A value that was kept may be one that the configuration marks at another index.
+            // The plan may keep a prior value that the configuration marks at another index.
             state = state.with_marks_of(&prior.clone().with_marks_of(config));
         }
         Ok(Self { state, replace: Vec::new(), private: Vec::new() })
@@ -88,14 +90,28 @@ impl Plan {
 
     /// Forces replacement if the planned value at `path` is not the prior one.
     ///
+    /// ```
+    /// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+    /// use k8s_tfstate::{State, Type, Value, plan::Plan};
+    ///
+    /// # let schema = Schema::new(0, Block::new([Attribute::new("zone", Type::String, Usage::Required)]));
+    /// let prior = State::new(&schema, Value::object([("zone", "east")]))?;
+    /// let config = State::new(&schema, Value::object([("zone", "west")]))?;
+    ///
+    /// let mut plan = Plan::new(&prior, &config, config.clone())?;
+    /// plan.replace_if_changed(&prior, "zone")?;
+    /// assert_eq!(plan.replace, ["zone".parse()?]);
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the path is not in the schema, or `prior` is of another schema.
     pub fn replace_if_changed(&mut self, prior: &State, path: impl ToPath) -> Result<()> {
         same_type(&self.state, prior)?;
         let path = self.state.resolve(path)?;
-        let updates = !prior.is_null() && !self.state.is_null();
-        if updates && prior.get_strict(&path).ok() != self.state.get_strict(&path).ok() {
+        let is_update = !prior.is_null() && !self.state.is_null();
+        if is_update && prior.get_strict(&path).ok() != self.state.get_strict(&path).ok() {
             // Terraform prints these paths, so they must not name a secret key.
             self.replace.push(prior.withhold_path(self.state.withhold_path(path)));
         }

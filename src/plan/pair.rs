@@ -2,8 +2,10 @@
 
 use std::{collections::HashMap, hash::Hash};
 
-/// Pairs each item of `new` that has no partner yet with an item of `old` that has none either
-/// and has the same key. `pairs` holds, for each item of `new`, its partner's position.
+/// Pairs the items of `new` and `old` that have the same `key` and no partner yet.
+///
+/// `pairs` holds, for each item of `new`, the position of its partner in `old`. Call this once for
+/// each way to recognise an item, starting with the surest.
 pub(crate) fn pair_by<'a, T, K: Eq + Hash>(
     old: &'a [T],
     new: &'a [T],
@@ -29,7 +31,11 @@ pub(crate) fn pair_by<'a, T, K: Eq + Hash>(
     for (i, item) in old.iter().enumerate().rev().filter(|(i, _)| !taken[*i]) {
         free.entry(key(item)).or_default().push(i);
     }
-    for (pair, item) in pairs.iter_mut().zip(new).filter(|(pair, _)| pair.is_none()) {
-        *pair = free.get_mut(&key(item)).and_then(Vec::pop);
+    for (pair, item) in pairs.iter_mut().zip(new) {
+        if pair.is_none()
+            && let Some(positions) = free.get_mut(&key(item))
+        {
+            *pair = positions.pop();
+        }
     }
 }

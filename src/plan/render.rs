@@ -35,7 +35,10 @@ impl Difference {
         printer.value(before)?;
         // As in Terraform, an attribute becomes null, but an item or a block just goes.
         let is_assignment = label.ends_with("= ");
-        printer.out.write_str(if is_assignment { " -> null" } else { "" })
+        if is_assignment {
+            printer.out.write_str(" -> null")?;
+        }
+        Ok(())
     }
 }
 
@@ -44,19 +47,15 @@ impl fmt::Display for Diff {
         if let Some(error) = self.error() {
             return writeln!(f, "not compared: {error}");
         }
-        write_level(
-            &mut Printer::new(f, Layout::Show),
-            &self.differences,
-            0,
-            Place::root(&self.schema),
-        )
+        let mut printer = Printer::new(f, Layout::Show);
+        write_level(&mut printer, &self.differences, 0, Place::root(&self.schema))
     }
 }
 
 /// Writes differences whose paths agree in their first `depth` steps, which lead to `place`.
 ///
-/// One whose path ends with the next step gets a line. Those that go on into the same child are
-/// written together, in brackets.
+/// A difference whose path ends with the next step gets a line of its own. Differences whose paths
+/// go on into the same child are written together, in brackets.
 fn write_level(
     printer: &mut Printer<impl Write>,
     differences: &[Difference],

@@ -73,36 +73,35 @@ impl Serialize for Redacted<'_> {
 impl<W: Write> Printer<W> {
     /// Writes one instance of `block` in braces. Nulls are left out.
     pub(crate) fn block(&mut self, block: &Block, instance: &Value) -> fmt::Result {
-        let attributes = block
-            .attributes()
-            .iter()
-            .map(|attribute| (attribute, instance.field(attribute.name())));
-        let (blocks, mut plain): (Vec<_>, Vec<_>) = attributes
-            .filter(|(_, value)| !value.is_null())
-            .partition(|(attribute, value)| is_block(attribute, value));
-        if self.layout == Layout::Fmt {
-            plain.sort_by_key(|(attribute, value)| {
-                (self.spans_lines(value), attribute.name() != "name")
-            });
+        let mut plain = Vec::new();
+        let mut blocks = Vec::new();
+        for attribute in block.attributes() {
+            let value = instance.field(attribute.name());
+            if value.is_null() {
+                continue;
+            }
+            match as_blocks(attribute, value) {
+                Some(nested) => blocks.extend(nested),
+                None => plain.push((attribute.name().to_owned(), value)),
+            }
         }
-        let plain: Vec<_> = plain
-            .into_iter()
-            .map(|(attribute, value)| (attribute.name().to_owned(), value))
-            .collect();
-        let mut blocks = blocks
-            .into_iter()
-            .flat_map(|(attribute, value)| instances(attribute, value))
-            .peekable();
-        if plain.is_empty() && blocks.peek().is_none() {
+        if self.layout == Layout::Fmt {
+            // `name` comes first. Values of several lines come last, so that the rest align.
+            plain.sort_by_key(|(name, value)| (self.spans_lines(value), name != "name"));
+        }
+        if plain.is_empty() && blocks.is_empty() {
             return self.out.write_str("{}");
         }
         self.bracket(['{', '}'], |printer| {
             printer.assignments(&plain)?;
-            for (i, (header, block, instance)) in blocks.enumerate() {
-                printer.out.write_str(if i == 0 && plain.is_empty() { "" } else { "\n" })?;
+            for (i, nested) in blocks.iter().enumerate() {
+                let is_first_line = i == 0 && plain.is_empty();
+                if !is_first_line {
+                    printer.out.write_char('\n')?;
+                }
                 printer.indent()?;
-                write!(printer.out, "{header} ")?;
-                printer.block(block, instance)?;
+                write!(printer.out, "{} ", nested.header)?;
+                printer.block(nested.block, nested.instance)?;
                 printer.out.write_char('\n')?;
             }
             Ok(())
@@ -110,28 +109,34 @@ impl<W: Write> Printer<W> {
     }
 }
 
-/// Block syntax has no way to write an unknown or withheld block.
-fn is_block(attribute: &Attribute, value: &Value) -> bool {
-    attribute.is_block()
-        && !value.is_placeholder()
-        && !instances(attribute, value).iter().any(|(.., item)| item.is_placeholder())
+/// One nested block, ready to be written.
+struct NestedBlock<'a> {
+    /// What stands before its opening brace.
+    header: String,
+    block: &'a Block,
+    instance: &'a Value,
 }
 
-/// The header, schema and content of each block that `value` holds.
-fn instances<'a>(
-    attribute: &'a Attribute,
-    value: &'a Value,
-) -> Vec<(String, &'a Block, &'a Value)> {
-    let Some(nested) = attribute.nested() else { return Vec::new() };
-    let (name, block) = (attribute.name(), &nested.block);
-    match nested.nesting {
-        Nesting::Single | Nesting::Group => vec![(name.to_owned(), block, value)],
-        Nesting::List | Nesting::Set => {
-            value.items().iter().map(|item| (name.to_owned(), block, item)).collect()
-        }
-        Nesting::Map => value
-            .entries()
-            .map(|(key, item)| (format!("{name} {}", Quoted::new(key)), block, item))
-            .collect(),
+/// The blocks that `value` holds, or `None` if it must be written as an assignment.
+fn as_blocks<'a>(attribute: &'a Attribute, value: &'a Value) -> Option<Vec<NestedBlock<'a>>> {
+    let nested = attribute.nested()?;
+    if !attribute.is_block() {
+        return None;
     }
+    let name = attribute.name();
+    let headed = |header, instance| NestedBlock { header, block: &nested.block, instance };
+    let blocks: Vec<_> = match nested.nesting {
+        Nesting::Single | Nesting::Group => vec![headed(name.to_owned(), value)],
+        Nesting::List | Nesting::Set => {
+            value.items().iter().map(|item| headed(name.to_owned(), item)).collect()
+        }
+        Nesting::Map => {
+            let header = |key| format!("{name} {}", Quoted::new(key));
+            value.entries().map(|(key, item)| headed(header(key), item)).collect()
+        }
+    };
+    // Block syntax has no way to write an unknown or withheld block.
+    let has_placeholder =
+        value.is_placeholder() || blocks.iter().any(|block| block.instance.is_placeholder());
+    if has_placeholder { None } else { Some(blocks) }
 }

@@ -1,6 +1,7 @@
 //! Changing a state without breaking its schema.
 
-use super::blocks::{collection_type, fill_attribute, fill_blocks, pack, unpack};
+use super::blocks::{fill_attribute, fill_blocks};
+use super::loose::{collection_type, pack, unpack};
 use super::{State, refuse_extras};
 use crate::schema::{Attribute, Place, Usage};
 use crate::value::Dynamics;
@@ -47,35 +48,35 @@ impl State {
         let path = self.editable(path)?;
         let old = self.get_strict(&path)?.into_owned();
         let Some((last, parent)) = path.steps().split_last() else { return Ok(self.value.take()) };
-        if self.value.at(parent).is_some_and(|parent| matches!(parent.concrete(), Value::Object(_)))
-        {
+        let parent_value = self.value.at(parent).map(Value::concrete);
+        if let Some(Value::Object(_)) = parent_value {
+            // An object always has every attribute of its type.
             self.set(&path, Value::Null)?;
-            return Ok(old);
+        } else {
+            self.remove_item(parent, last)?;
+            self.close_gap_in_marks(&path);
         }
-
-        let place = Place::root(&self.schema).at(parent);
-        match self.value.at_mut(parent) {
-            // Taking one of several items can break no rule of the schema, so it is done in place.
-            Some(list @ Value::List(_)) if list.items().len() > 1 => remove_child(list, last),
-            Some(map @ Value::Map(_))
-                if place.block.is_none() || map.entries().nth(1).is_some() =>
-            {
-                remove_child(map, last);
-            }
-            _ => {
-                let parent = Path::from(parent);
-                let mut collection = self.get_strict(&parent)?.concrete().clone();
-                if collection.is_unknown() {
-                    return Err(
-                        self.withhold_error(collection.unexpected("a value to edit").at(parent))
-                    );
-                }
-                remove_child(&mut collection, last);
-                self.set(&parent, collection)?;
-            }
-        }
-        self.close_gap_in_marks(&path);
         Ok(old)
+    }
+
+    /// Takes the item or key at `step` out of the collection at `parent`.
+    fn remove_item(&mut self, parent: &[Step], step: &Step) -> Result<()> {
+        let place = Place::root(&self.schema).at(parent);
+        if let Some(collection) = self.value.at_mut(parent)
+            && can_lose_an_item(collection, place)
+        {
+            remove_child(collection, step);
+            return Ok(());
+        }
+        // The schema may forbid the result, so a copy is edited and `set` checks it.
+        let parent = Path::from(parent);
+        let mut collection = self.get_strict(&parent)?.concrete().clone();
+        if collection.is_unknown() {
+            let error = collection.unexpected("a value to edit").at(parent);
+            return Err(self.withhold_error(error));
+        }
+        remove_child(&mut collection, step);
+        self.set(&parent, collection)
     }
 
     /// The strict form of `path`, if it leads to one place that can be edited.
@@ -90,13 +91,25 @@ impl State {
     }
 }
 
-/// `collection` must have a child at `step`.
+/// Whether taking one item out of `collection` is sure to break no rule of the schema.
+fn can_lose_an_item(collection: &Value, place: Place<'_>) -> bool {
+    match collection {
+        // The last item may be a block that is required.
+        Value::List(items) => items.len() > 1,
+        Value::Map(map) => map.len() > 1 || place.block.is_none(),
+        _ => false,
+    }
+}
+
+/// Removes the child at `step`, which `collection` must have.
 fn remove_child(collection: &mut Value, step: &Step) {
     match (collection, step) {
         (Value::List(items) | Value::Tuple(items), Step::Index(index)) => {
-            drop(items.remove(*index))
+            items.remove(*index);
         }
-        (Value::Map(map), Step::Name(key)) => drop(map.remove(key)),
+        (Value::Map(map), Step::Name(key)) => {
+            map.remove(key);
+        }
         _ => {}
     }
 }
@@ -109,60 +122,82 @@ fn write(target: &mut Value, place: Place<'_>, steps: &[Step], mut new: Value) -
         *target = new;
         return Ok(());
     };
-    let is_packed = *place.ty == Type::Dynamic;
-    if let Some(nested) = place.attribute.and_then(Attribute::nested).filter(|_| is_packed) {
+    // Loose blocks are edited as the list or map that they stand for.
+    if let Some(nested) = place.attribute.and_then(Attribute::nested)
+        && *place.ty == Type::Dynamic
+    {
         let (mut items, _) = unpack(nested, target.clone())?;
         write(&mut items, Place { ty: &collection_type(nested), ..place }, steps, new)?;
         *target = pack(nested, items);
         return Ok(());
     }
+    // Inside a dynamic value, its own type takes the place of the schema.
     if let Value::Dynamic(dynamic) = target {
         let ty = dynamic.ty().clone();
         return write(dynamic.value_mut(), Place::of_type(&ty), steps, new);
     }
     if target.is_null() {
-        let mut created = match (place.ty, place.block) {
-            (Type::Object(_), Some(block)) => block.blank(),
-            (Type::Object(object), None) => object.instantiate(object.nulls()),
-            (Type::List(_) | Type::Map(_), _) => place.ty.zero(),
-            _ => return Err(target.unexpected("a value to edit")),
-        };
-        if let (Type::Object(_), Some(block)) = (place.ty, place.block) {
-            fill_blocks(block, &mut created)?;
-        }
+        let mut created = empty_container(place)?;
         write(&mut created, place, steps, new)?;
         *target = created;
         return Ok(());
     }
+    write_child(target, place, step, |child| {
+        write(child, place.child(step), rest, new).map_err(|error| error.within(step.clone()))
+    })
+}
 
-    let write_child = |child: &mut Value| {
-        write(child, place.child(step), rest, new).map_err(|e| e.within(step.clone()))
-    };
-    if let Some(child) = target.at_mut(&steps[..1]) {
-        return write_child(child);
+/// What to put in the place of a null, so that something can be written into it.
+fn empty_container(place: Place<'_>) -> Result<Value> {
+    match (place.ty, place.block) {
+        (Type::Object(_), Some(block)) => {
+            let mut instance = block.blank();
+            fill_blocks(block, &mut instance)?;
+            Ok(instance)
+        }
+        (Type::Object(object), None) => Ok(object.instantiate(object.nulls())),
+        (Type::List(_) | Type::Map(_), _) => Ok(place.ty.zero()),
+        _ => Err(Value::Null.unexpected("a value to edit")),
+    }
+}
+
+/// Calls `edit` on the child of `parent` at `step`. A new key or item is added if that succeeds.
+fn write_child(
+    parent: &mut Value,
+    place: Place<'_>,
+    step: &Step,
+    edit: impl FnOnce(&mut Value) -> Result<()>,
+) -> Result<()> {
+    if let Some(child) = parent.at_mut(std::slice::from_ref(step)) {
+        return edit(child);
     }
     let mut child = Value::Null;
-    match (target, step) {
+    match (parent, step) {
         (Value::Map(map), Step::Name(key)) => {
-            write_child(&mut child).map(|()| map.insert(key, child))
-        }
-        (Value::List(items), Step::Index(index)) if *index == items.len() => {
-            place.attribute.map_or(Ok(()), |attribute| check_count(attribute, index + 1))?;
-            write_child(&mut child).map(|()| items.push(child))
+            edit(&mut child)?;
+            map.insert(key, child);
         }
         (Value::List(items), _) => {
-            let message = format!("the next free index is {}", items.len());
-            Err(Error::new(ErrorKind::Missing, message).within(step.clone()))
+            if *step != Step::Index(items.len()) {
+                let message = format!("the next free index is {}", items.len());
+                return Err(Error::new(ErrorKind::Missing, message).within(step.clone()));
+            }
+            if let Some(attribute) = place.attribute {
+                check_count(attribute, items.len() + 1)?;
+            }
+            edit(&mut child)?;
+            items.push(child);
         }
-        (other, _) => Err(other.unexpected("a value to edit")),
+        (other, _) => return Err(other.unexpected("a value to edit")),
     }
+    Ok(())
 }
 
 /// Fills the blocks in `value`, and checks it against what the schema demands at `place`.
 fn admit(place: Place<'_>, value: &mut Value) -> Result<()> {
     match (place.attribute, place.block) {
         (Some(attribute), _) => {
-            let is_unset = value.is_null() || attribute.is_block() && value.is_zero();
+            let is_unset = value.is_null() || (attribute.is_block() && value.is_zero());
             if is_unset && attribute.usage == Usage::Required {
                 return Err(Error::new(ErrorKind::Missing, "the attribute is required"));
             }
@@ -186,11 +221,12 @@ fn check_counts(place: Place<'_>, value: &Value) -> Result<()> {
 }
 
 fn check_count(attribute: &Attribute, count: usize) -> Result<()> {
-    match attribute.nested().and_then(|nested| nested.max_items) {
-        Some(max) if count > max => Err(Error::new(
-            ErrorKind::Type,
-            format!("`{}` holds at most {max}, not {count}", attribute.name()),
-        )),
-        _ => Ok(()),
+    let max_items = attribute.nested().and_then(|nested| nested.max_items);
+    if let Some(max) = max_items
+        && count > max
+    {
+        let message = format!("`{}` holds at most {max}, not {count}", attribute.name());
+        return Err(Error::new(ErrorKind::Type, message));
     }
+    Ok(())
 }

@@ -46,11 +46,12 @@ pub(super) struct Failure<'v> {
 }
 
 impl Failure<'_> {
-    /// `trail` is the strict path to the value, and `path` what the caller wrote.
+    /// The error for this failure. `path` is what the caller wrote, and `trail` is the strict path
+    /// to the value at which the walk stopped.
     pub(super) fn explain(self, state: &State, path: &Path, trail: Path) -> Error {
         let (taken, rest) = path.steps().split_at(path.steps().len() - self.remaining);
         let kind = self.fault.kind();
-        // Every hint tells of the value's keys, length or type, or repeats the keys above it.
+        // A hint would give away the value's keys, length or type, so a sensitive one gets none.
         if state.is_sensitive(&trail) {
             let message = "the path leads nowhere in this sensitive value";
             return state.withhold_error(Error::new(kind, message).at(trail));
@@ -184,8 +185,8 @@ impl Hint<'_> {
         }
     }
 
-    /// What was written, then `step`, then as much of `rest` as the schema has, so that a fix on
-    /// offer always works.
+    /// A path to suggest: what the caller wrote so far, then `step`, then `rest`. It stops where
+    /// the schema no longer has `rest`, so that the suggestion always works.
     fn offer(&self, step: impl Into<Step>, rest: &[Step]) -> Path {
         let start = self.written.join(step);
         let mut candidates = (1..=rest.len()).rev().map(|length| start.concat(&rest[..length]));
@@ -198,14 +199,22 @@ pub(crate) fn nearest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
+    // Comparing two words takes quadratic time, so very long keys are never suggested.
+    const LONGEST: usize = 512;
+
     let fold = |text: &str| text.to_lowercase().replace('_', "");
     let word = fold(word);
-    let limit = (word.len() / 3).clamp(1, 3);
-    let plausible = candidates.into_iter().map(|candidate| (fold(candidate), candidate));
-    plausible
-        .filter(|(folded, _)| folded.len().abs_diff(word.len()) <= limit && folded.len() <= 512)
-        .map(|(folded, candidate)| (strsim::osa_distance(&word, &folded), candidate))
-        .filter(|(distance, _)| *distance <= limit)
-        .min()
-        .map(|(_, candidate)| candidate)
+    let most_edits = (word.len() / 3).clamp(1, 3);
+    let mut close = Vec::new();
+    for candidate in candidates {
+        let folded = fold(candidate);
+        if folded.len() > LONGEST || folded.len().abs_diff(word.len()) > most_edits {
+            continue;
+        }
+        let edits = strsim::osa_distance(&word, &folded);
+        if edits <= most_edits {
+            close.push((edits, candidate));
+        }
+    }
+    close.into_iter().min().map(|(_, candidate)| candidate)
 }

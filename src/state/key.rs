@@ -7,19 +7,27 @@ use crate::{Step, Value};
 
 /// Steps read as one key, with dots between them, without joining them in memory.
 #[derive(Clone, Copy)]
-pub(super) struct Key<'p>(pub(super) &'p [Step]);
+pub(super) struct Key<'p>(&'p [Step]);
 
 impl<'p> Key<'p> {
-    /// The first of `steps`, or all of them if `dotted` and none is a splat or count.
-    pub(super) fn new(steps: &'p [Step], dotted: bool) -> Self {
-        let whole =
-            dotted && steps.iter().all(|step| matches!(step, Step::Name(_) | Step::Index(_)));
-        Self(if whole { steps } else { &steps[..1] })
+    /// The key that `steps` start with. That is the first step alone, unless the key `may_have_dots`
+    /// and every step is a name or an index: then it is all of them.
+    pub(super) fn new(steps: &'p [Step], may_have_dots: bool) -> Self {
+        let takes_all = may_have_dots && steps.iter().all(Step::is_name_or_index);
+        Self(if takes_all { steps } else { &steps[..1] })
     }
 
+    /// How many steps the key is made of.
+    pub(super) fn step_count(self) -> usize {
+        self.0.len()
+    }
+
+    /// Calls `visit` with the key's text, piece by piece.
     fn for_each_part(self, mut visit: impl FnMut(&str)) {
         for (i, step) in self.0.iter().enumerate() {
-            visit(if i == 0 { "" } else { "." });
+            if i > 0 {
+                visit(".");
+            }
             match step {
                 Step::Index(index) => visit(itoa::Buffer::new().format(*index)),
                 other => visit(other.as_name().unwrap_or_default()),
@@ -29,12 +37,18 @@ impl<'p> Key<'p> {
 
     /// How `candidate` compares with this key.
     fn compare(self, candidate: &str) -> Ordering {
-        let (mut rest, mut order) = (candidate.as_bytes(), Ordering::Equal);
+        let mut rest = candidate.as_bytes();
+        let mut order = Ordering::Equal;
         self.for_each_part(|part| {
             let (head, tail) = rest.split_at(part.len().min(rest.len()));
-            (rest, order) = (tail, order.then_with(|| head.cmp(part.as_bytes())));
+            // The first part that differs decides.
+            if order.is_eq() {
+                order = head.cmp(part.as_bytes());
+            }
+            rest = tail;
         });
-        order.then(rest.len().cmp(&0))
+        let candidate_goes_on = order.is_eq() && !rest.is_empty();
+        if candidate_goes_on { Ordering::Greater } else { order }
     }
 
     pub(super) fn find(self, map: &Map) -> Option<&Value> {
@@ -42,10 +56,8 @@ impl<'p> Key<'p> {
     }
 
     pub(super) fn find_name(self, sorted: &[Text]) -> Option<&str> {
-        sorted
-            .binary_search_by(|candidate| self.compare(candidate))
-            .ok()
-            .map(|i| sorted[i].as_str())
+        let position = sorted.binary_search_by(|candidate| self.compare(candidate)).ok()?;
+        Some(&sorted[position])
     }
 
     pub(super) fn to_step(self) -> Step {

@@ -10,8 +10,8 @@ use crate::{ErrorKind, Path, Result, ToPath, Value};
 impl State {
     /// The value at `path`, sensitive or not.
     ///
-    /// Two things may be left out that Terraform insists on: the index of a block that holds one
-    /// item *by its schema*, and the quotes around a dotted key in a map of primitives. A path
+    /// The path may leave out two things that Terraform insists on: the index of a block that its
+    /// schema limits to one item, and the quotes around a dotted key in a map of primitives. A path
     /// through an unknown gives unknown. With a parsed [`Path`] that has no splat, nothing is
     /// allocated.
     ///
@@ -121,6 +121,7 @@ impl State {
         strict_path(&Value::UNKNOWN, Place::root(&self.schema).at(block.steps()), path).ok()
     }
 
+    /// What `read` makes of the value at `path`. It gives `None` for a value of another type.
     fn get_as<'a, T>(
         &'a self,
         path: &Path,
@@ -128,28 +129,28 @@ impl State {
         read: impl Fn(&Cow<'a, Value>) -> Option<T>,
     ) -> Result<Option<T>> {
         let value = self.get(path)?;
-        match read(&value) {
-            None if !value.is_null() => {
-                Err(self.withhold_error(value.unexpected(expected).at(self.resolve(path)?)))
-            }
-            found => Ok(found),
+        let found = read(&value);
+        if found.is_none() && !value.is_null() {
+            let error = value.unexpected(expected).at(self.resolve(path)?);
+            return Err(self.withhold_error(error));
         }
+        Ok(found)
     }
 
     fn lookup(&self, path: &Path, rules: Rules) -> Result<Cow<'_, Value>> {
-        // Only an error needs the trail, so the first walk keeps none.
-        let found =
-            Walk { rules, trail: None }.walk(&self.value, Place::root(&self.schema), path.steps());
-        found.or_else(|_| self.trace(path, rules).map(|(value, _)| value))
+        let mut walk = Walk { rules, trail: None };
+        if let Ok(value) = walk.walk(&self.value, Place::root(&self.schema), path.steps()) {
+            return Ok(value);
+        }
+        // A trail allocates and only an error needs one, so the walk is made again to explain it.
+        self.trace(path, rules).map(|(value, _)| value)
     }
 
+    /// The value at `path`, and the strict path that led to it.
     fn trace(&self, path: &Path, rules: Rules) -> Result<(Cow<'_, Value>, Path)> {
         let mut trail = Path::root();
-        match (Walk { rules, trail: Some(&mut trail) }).walk(
-            &self.value,
-            Place::root(&self.schema),
-            path.steps(),
-        ) {
+        let mut walk = Walk { rules, trail: Some(&mut trail) };
+        match walk.walk(&self.value, Place::root(&self.schema), path.steps()) {
             Ok(value) => Ok((value, trail)),
             Err(failure) => Err(failure.explain(self, path, trail)),
         }

@@ -74,17 +74,16 @@ impl State {
         if other.marks.is_empty() {
             return self;
         }
-        let mut patterns: Vec<Path> = other
-            .marks
-            .iter()
-            .filter_map(|mark| self.fit_mark(mark))
-            .map(|mark| pattern(&mark))
-            .collect();
+        // A marked value may now be at the same place in any other item.
+        let fitted = other.marks.iter().filter_map(|mark| self.fit_mark(mark));
+        let mut patterns: Vec<Path> = fitted.map(|mark| pattern(&mark)).collect();
         patterns.sort();
         patterns.dedup();
 
         let mut matches = Vec::new();
         find_matches(&patterns, &self.value, &mut Path::root(), &mut matches);
+
+        // Where no value of a pattern has changed, none has moved, and the old marks are enough.
         let has_changed =
             |path: &&Path| self.value.at(path.steps()) != other.value.at(path.steps());
         let changed: BTreeSet<Path> = matches.iter().filter(has_changed).map(pattern).collect();
@@ -117,8 +116,8 @@ impl State {
         }
     }
 
-    /// Drops the marks of the item or key that was at `removed`, and lets those of later items
-    /// follow them to their new indexes.
+    /// Drops the marks of the item or key that was at `removed`. The later items of a list have
+    /// each moved down by one, so their marks do too.
     pub(super) fn close_gap_in_marks(&mut self, removed: &Path) {
         let dropped = range_within(&self.marks, removed);
         let first_later = dropped.start;
@@ -135,7 +134,8 @@ impl State {
     }
 }
 
-/// The start of a strict path that Terraform can mark: it has no way to name a member of a set.
+/// As much of a strict path as can be a mark. Terraform has no way to name a member of a set, so
+/// `ports.*[1].name` gives `ports`.
 pub(super) fn markable(strict: &Path) -> Path {
     strict.steps().iter().take_while(|step| step.is_name_or_index()).cloned().collect()
 }
@@ -159,7 +159,7 @@ pub(super) fn range_within(sorted: &[Path], ancestor: &Path) -> Range<usize> {
     start..start + count
 }
 
-/// Collects the paths that match one of the sorted `patterns`, in `value`, which is at `path`.
+/// Collects the paths in `value` that match one of the sorted `patterns`. `path` leads to `value`.
 fn find_matches(patterns: &[Path], value: &Value, path: &mut Path, matches: &mut Vec<Path>) {
     let here = pattern(path);
     let patterns = &patterns[range_within(patterns, &here)];

@@ -6,6 +6,7 @@ mod edit;
 mod hints;
 mod key;
 mod lookup;
+pub(crate) mod loose;
 mod marks;
 mod rebind;
 mod secrets;
@@ -13,7 +14,7 @@ mod walk;
 
 use self::blocks::fill_blocks;
 pub(crate) use self::hints::nearest;
-pub(crate) use self::secrets::Secrets;
+pub(crate) use self::secrets::{Secrets, withhold_findings};
 use crate::schema::Attribute;
 use crate::value::{Dynamics, ObjectType, Pruned};
 use crate::{Change, Path, Result, Schema, Value};
@@ -114,7 +115,7 @@ impl State {
         self.leaves().filter(|(_, value)| value.is_unknown()).map(|(path, _)| path).collect()
     }
 
-    /// `value` must already be of the schema's type.
+    /// A state with no marks. Nothing is checked, so `value` must be of the schema's type.
     #[inline]
     pub(crate) fn trusted(schema: &Schema, value: Value) -> Self {
         Self { schema: schema.clone(), value, marks: Vec::new() }
@@ -123,11 +124,11 @@ impl State {
     /// Finishes the work of a decoder, which read a tree of the schema's type or failed: missing
     /// blocks become empty, and an error's path is withheld.
     pub(crate) fn decoded(schema: &Schema, read: Result<Value>) -> Result<Self> {
-        let filled = read.and_then(|mut value| {
-            refuse_extras(fill_blocks(schema.block(), &mut value)?)?;
-            Ok(Self::trusted(schema, value))
-        });
-        filled.map_err(|error| Self::null(schema).withhold_error(error))
+        let withhold = |error| Self::null(schema).withhold_error(error);
+        let mut value = read.map_err(withhold)?;
+        let pruned = fill_blocks(schema.block(), &mut value).map_err(withhold)?;
+        refuse_extras(pruned).map_err(withhold)?;
+        Ok(Self::trusted(schema, value))
     }
 
     /// Like [`new`](Self::new), but takes out the attributes that the schema lacks.
@@ -143,7 +144,7 @@ impl State {
         Ok((Self::trusted(schema, value), pruned))
     }
 
-    /// Edits must keep the tree true to the schema.
+    /// The tree, for edits that keep it true to the schema.
     pub(crate) fn value_mut(&mut self) -> &mut Value {
         &mut self.value
     }

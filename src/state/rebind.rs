@@ -5,8 +5,11 @@ use std::borrow::Cow;
 use crate::{Error, ErrorKind, Result, Schema, State};
 
 impl State {
-    /// This state with `schema` in place of its own, which must be the same resource at the same
-    /// version. A schema that Terraform has printed has none of the facts that our rules read.
+    /// This state with `schema` in place of its own. The two must describe the same resource at
+    /// the same version.
+    ///
+    /// A caller may have decoded the state with a schema that Terraform printed. Such a schema has
+    /// none of the facts, such as defaults, that planning and reconciling read.
     pub(crate) fn with_schema(&self, schema: &Schema) -> Result<Cow<'_, Self>> {
         if self.schema().is(schema) {
             return Ok(Cow::Borrowed(self));

@@ -5,6 +5,7 @@
 //! keys inside a sensitive value are as secret as the rest, so paths are withheld too.
 
 use std::borrow::Cow;
+use std::hash::Hash;
 
 use indexmap::IndexSet;
 
@@ -19,6 +20,16 @@ impl State {
     ///
     /// That is so if it is marked, if its attribute is sensitive or write-only, or if it is
     /// [made from](crate::schema::Attribute::made_from) a sensitive value.
+    ///
+    /// ```
+    /// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+    /// # use k8s_tfstate::{State, Type};
+    /// let keys = Attribute::new("keys", Type::list(Type::String), Usage::Optional);
+    /// let mut state = State::null(&Schema::new(0, Block::new([keys])));
+    /// state.mark_sensitive("keys")?;
+    /// assert!(state.is_sensitive(&"keys[0]".parse()?));
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
     pub fn is_sensitive(&self, path: &Path) -> bool {
         Secrets::of(self).depth(path).is_some()
     }
@@ -65,6 +76,24 @@ impl State {
     }
 }
 
+/// Withholds from the `findings` of a comparison whatever any of the `states` holds sensitive.
+pub(crate) fn withhold_findings<T: Eq + Hash>(
+    findings: &mut Vec<T>,
+    states: &[&State],
+    withheld: impl Fn(&T, &Secrets<'_>) -> T,
+) {
+    if findings.is_empty() {
+        return;
+    }
+    for state in states.iter().filter(|state| state.has_secrets()) {
+        let secrets = Secrets::in_any_item(state);
+        // Several findings inside one sensitive value now read the same, and one of them is enough.
+        let distinct: IndexSet<T> =
+            findings.iter().map(|finding| withheld(finding, &secrets)).collect();
+        *findings = distinct.into_iter().collect();
+    }
+}
+
 /// What one state holds to be sensitive. It can be applied to the values of other states too.
 pub(crate) struct Secrets<'a> {
     state: &'a State,
@@ -77,17 +106,16 @@ impl<'a> Secrets<'a> {
         Self { state, patterns: None }
     }
 
-    /// For comparing `state` with another, where a secret may be at any index: a mark in one item
-    /// of a list covers that place in every item.
-    pub(crate) fn in_any_item(state: &'a State) -> Self {
-        let mut patterns: Vec<Path> = state.marks.iter().map(pattern).collect();
-        // Terraform's checks see keys in Unicode's composed form.
-        let composed = |step: &Step| {
-            step.as_name().map_or(step.clone(), |key| Step::Name(Text::composed(key)))
-        };
-        patterns.extend(
-            state.marks.iter().map(|mark| pattern(mark).steps().iter().map(composed).collect()),
-        );
+    /// The secrets of `state`, for comparing it with another state. An item may have moved in that
+    /// one, so a mark in one item of a list covers the same place in every item.
+    fn in_any_item(state: &'a State) -> Self {
+        let mut patterns = Vec::new();
+        for mark in &state.marks {
+            let pattern = pattern(mark);
+            // Terraform's checks see keys in Unicode's composed form.
+            patterns.push(pattern.steps().iter().map(composed).collect());
+            patterns.push(pattern);
+        }
         patterns.sort();
         Self { state, patterns: Some(patterns) }
     }
@@ -121,8 +149,8 @@ impl<'a> Secrets<'a> {
         self.depth_given(path, &mut Vec::new())
     }
 
-    /// `followed` holds the sources that were already looked at, since two attributes may each be
-    /// made from the other.
+    /// Like [`depth`](Self::depth), but skips the sources that were already `followed`. Two
+    /// attributes may each be made from the other, and the search must end.
     fn depth_given(&self, path: &Path, followed: &mut Vec<Path>) -> Option<usize> {
         let (marks, key) = self.marks_and_key(path);
         let is_marked = |depth: usize| {
@@ -138,7 +166,8 @@ impl<'a> Secrets<'a> {
             if place.is_sensitive() || is_marked(depth) {
                 return Some(depth);
             }
-            for source in place.attribute.map_or(&[][..], |attribute| attribute.made_from) {
+            let Some(attribute) = place.attribute else { continue };
+            for source in attribute.made_from {
                 let block = Path::from(&path.steps()[..parent_depth]);
                 if self.is_secret_source(&block, source, followed) {
                     return Some(depth);
@@ -180,5 +209,12 @@ impl<'a> Secrets<'a> {
             Some(patterns) => (patterns, Cow::Owned(pattern(path))),
             None => (&self.state.marks, Cow::Borrowed(path)),
         }
+    }
+}
+
+fn composed(step: &Step) -> Step {
+    match step {
+        Step::Name(key) => Step::Name(Text::composed(key)),
+        other => other.clone(),
     }
 }

@@ -16,13 +16,14 @@ pub(super) enum Rules {
     Strict,
     /// Also those that leave out the index of a block of one item, or the quotes of a dotted key.
     Lenient,
-    /// Lenient, with whatever the data lacks taken for unknown.
+    /// Those of `Lenient` that the schema has. Whatever the data lacks is taken for unknown.
     Schema,
 }
 
+/// One walk along a path.
 pub(super) struct Walk<'t> {
     pub(super) rules: Rules,
-    /// The strict steps taken so far.
+    /// The strict steps taken so far, if the caller wants them.
     pub(super) trail: Option<&'t mut Path>,
 }
 
@@ -84,7 +85,8 @@ impl Walk<'_> {
             (Type::List(_) | Type::Set(_) | Type::Tuple(_), _) => self.item(value, place, step),
             // A splat takes any other value for a list of itself.
             (_, Step::Member(index)) => {
-                let value = self.arrive(value, (*index == 0).then_some(value), || step.clone())?;
+                let only_item = (*index == 0).then_some(value);
+                let value = self.arrive(value, only_item, || step.clone())?;
                 Ok(Stride { value, place, steps_used: 1 })
             }
             (Type::Map(item), _) => {
@@ -92,18 +94,17 @@ impl Walk<'_> {
                 let key = Key::new(steps, is_lenient && item.is_primitive());
                 let entry = if let Value::Map(map) = value { key.find(map) } else { None };
                 let value = self.arrive(value, entry, || key.to_step())?;
-                Ok(Stride { value, place: place.child(step), steps_used: key.0.len() })
+                Ok(Stride { value, place: place.child(step), steps_used: key.step_count() })
             }
             (Type::Object(object), _) => {
                 // Inside a dynamic value a map is an object, so its names may have dots too.
                 let dotted = Key::new(steps, is_lenient && place.block.is_none());
-                let (key, name) = [dotted, Key::new(steps, false)]
-                    .into_iter()
-                    .find_map(|key| Some((key, key.find_name(object.names())?)))
-                    .ok_or(Fault::NoSuchAttribute)?;
+                let find = |key: Key<'_>| Some((key.find_name(object.names())?, key.step_count()));
+                let found = find(dotted).or_else(|| find(Key::new(steps, false)));
+                let (name, steps_used) = found.ok_or(Fault::NoSuchAttribute)?;
                 let place = place.field(name).ok_or(Fault::NoSuchAttribute)?;
                 let value = self.arrive(value, value.get(name), || name.into())?;
-                Ok(Stride { value, place, steps_used: key.0.len() })
+                Ok(Stride { value, place, steps_used })
             }
             (Type::Bool | Type::Number | Type::String, _) => Err(Fault::Primitive),
         }
@@ -119,6 +120,7 @@ impl Walk<'_> {
         let is_set = matches!(place.ty, Type::Set(_));
         let (index, steps_used) = match (step, step.as_index()) {
             (Step::Member(index), _) => (*index, 1),
+            // Terraform refuses an index on a set, although a splat works.
             (_, Some(_)) if is_set => return Err(Fault::SetIndex),
             (_, Some(index)) => (index, 1),
             (_, None) => {
@@ -129,6 +131,7 @@ impl Walk<'_> {
                 if self.rules == Rules::Lenient && value.items().len() > 1 {
                     return Err(Fault::Several);
                 }
+                // The step is left for the only item to take.
                 (0, 0)
             }
         };
@@ -137,7 +140,8 @@ impl Walk<'_> {
         Ok(Stride { value, place: item_place, steps_used })
     }
 
-    /// Takes `step` from `parent` to `child`, if the data has that child.
+    /// Goes from `parent` to `child`, and adds `step` to the trail. `child` is `None` if the data
+    /// lacks it, which below an unknown is no fault: every part of an unknown is unknown.
     fn arrive<'v>(
         &mut self,
         parent: &Value,
@@ -191,11 +195,8 @@ impl Walk<'_> {
                 trail.push(Step::Splat);
             }
             self.walk(items.first().unwrap_or(&UNKNOWN), item_place(0), rest)?;
-            return Ok(Cow::Owned(if value.is_unknown() {
-                Value::UNKNOWN
-            } else {
-                Value::List(Vec::new())
-            }));
+            let result = if value.is_unknown() { Value::UNKNOWN } else { Value::List(Vec::new()) };
+            return Ok(Cow::Owned(result));
         }
 
         let start = self.trail.as_deref().cloned();

@@ -42,12 +42,12 @@ impl Checker {
         }
     }
 
-    /// A difference inside has the more exact path, so the type is blamed only if there is none.
+    /// Blames the type only if the values agree, since a difference inside has the more exact path.
     fn compatible_dynamic(&mut self, planned: &Dynamic, actual: &Dynamic) -> Option<&'static str> {
         let found_before = self.found.len();
         self.compatible(planned.value(), actual.value());
         let is_explained = self.found.len() > found_before;
-        (!is_explained && !conforms(actual.ty(), planned.ty())).then_some(TYPE_CHANGED)
+        (!is_explained && !has_planned_type(actual.ty(), planned.ty())).then_some(TYPE_CHANGED)
     }
 
     fn compatible_children(&mut self, planned: &Value, actual: &Value) {
@@ -72,6 +72,7 @@ fn broken_set_rule(planned: &[Value], actual: &[Value]) -> Option<&'static str> 
     (actual.len() > planned.len()).then_some("the set grew")
 }
 
+/// Whether each member of either set is compatible with some member of the other.
 fn all_have_counterparts(planned: &[Value], actual: &[Value]) -> bool {
     let index = Index::new(actual);
     let mut was_planned = vec![false; actual.len()];
@@ -105,15 +106,7 @@ fn allows(known: &Refinements, value: &Value) -> bool {
         Value::Unknown(_) => true,
         Value::Null => !known.not_null,
         Value::String(text) => known.prefix.as_ref().is_none_or(|prefix| text.starts_with(prefix)),
-        Value::Number(number) => {
-            let is_below =
-                |low: &Number, high: &Number, or_equal| low < high || or_equal && low == high;
-            known.min.as_ref().is_none_or(|(min, inclusive)| is_below(min, number, *inclusive))
-                && known
-                    .max
-                    .as_ref()
-                    .is_none_or(|(max, inclusive)| is_below(number, max, *inclusive))
-        }
+        Value::Number(number) => is_within_bounds(known, number),
         collection => {
             let length = collection.children().count() as u64;
             (known.min_len.unwrap_or(0)..=known.max_len.unwrap_or(u64::MAX)).contains(&length)
@@ -121,18 +114,34 @@ fn allows(known: &Refinements, value: &Value) -> bool {
     }
 }
 
-/// Whether `actual` is `planned`, with anything at all where that is dynamic.
-fn conforms(actual: &Type, planned: &Type) -> bool {
-    let all = |left: &[Type], right: &[Type]| {
-        left.len() == right.len() && left.iter().zip(right).all(|(a, p)| conforms(a, p))
+fn is_within_bounds(known: &Refinements, number: &Number) -> bool {
+    let is_too_low = match &known.min {
+        Some((min, inclusive)) => number < min || (number == min && !inclusive),
+        None => false,
     };
+    let is_too_high = match &known.max {
+        Some((max, inclusive)) => number > max || (number == max && !inclusive),
+        None => false,
+    };
+    !is_too_low && !is_too_high
+}
+
+/// Whether `actual` is the type `planned`, in which a dynamic part stands for any type.
+fn has_planned_type(actual: &Type, planned: &Type) -> bool {
     match (actual, planned) {
         (_, Type::Dynamic) => true,
-        (Type::List(a), Type::List(p))
-        | (Type::Set(a), Type::Set(p))
-        | (Type::Map(a), Type::Map(p)) => conforms(a, p),
-        (Type::Object(a), Type::Object(p)) => a.names() == p.names() && all(a.types(), p.types()),
-        (Type::Tuple(a), Type::Tuple(p)) => all(a, p),
+        (Type::List(actual), Type::List(planned))
+        | (Type::Set(actual), Type::Set(planned))
+        | (Type::Map(actual), Type::Map(planned)) => has_planned_type(actual, planned),
+        (Type::Object(actual), Type::Object(planned)) => {
+            actual.names() == planned.names() && have_planned_types(actual.types(), planned.types())
+        }
+        (Type::Tuple(actual), Type::Tuple(planned)) => have_planned_types(actual, planned),
         _ => actual == planned,
     }
+}
+
+fn have_planned_types(actual: &[Type], planned: &[Type]) -> bool {
+    actual.len() == planned.len()
+        && actual.iter().zip(planned).all(|(actual, planned)| has_planned_type(actual, planned))
 }

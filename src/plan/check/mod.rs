@@ -5,11 +5,10 @@ mod valid;
 
 use std::fmt;
 
-use indexmap::IndexSet;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::same_type;
-use crate::state::Secrets;
+use crate::state::{Secrets, withhold_findings};
 use crate::value::Reported;
 use crate::{Path, State, Step, Value};
 
@@ -21,7 +20,7 @@ use crate::{Path, State, Step, Value};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Violation {
-    /// Where.
+    /// The place in the state at which the rule is broken.
     pub path: Path,
     /// The rule that is broken.
     pub rule: &'static str,
@@ -32,8 +31,8 @@ pub struct Violation {
 }
 
 impl Violation {
-    /// The [`rule`](Self::rule) of the one violation that every check gives for states of
-    /// different schemas, which it does not compare.
+    /// No check compares states of different schemas. Each gives a single violation instead,
+    /// with this as its [`rule`](Self::rule).
     pub const WRONG_SCHEMA: &str = "the states have different schemas";
 
     fn withheld(&self, secrets: &Secrets<'_>) -> Self {
@@ -68,16 +67,27 @@ impl fmt::Display for Violation {
 
 /// What would make Terraform say "Provider produced invalid plan".
 ///
-/// Assert that it is empty in your provider's tests; see [`Plan::new`](super::Plan::new).
+/// Assert that it is empty in your provider's tests. [`Plan::new`](super::Plan::new) makes plans
+/// that pass.
+///
+/// ```
+/// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+/// use k8s_tfstate::{State, Type, Value, plan::check_plan};
+///
+/// # let schema = Schema::new(0, Block::new([Attribute::new("tier", Type::String, Usage::Optional)]));
+/// let prior = State::null(&schema);
+/// let config = State::new(&schema, Value::object([("tier", "web")]))?;
+/// assert_eq!(check_plan(&prior, &config, &config), []);
+///
+/// let planned = State::new(&schema, Value::object([("tier", "db")]))?;
+/// assert_eq!(check_plan(&prior, &config, &planned)[0].path.to_string(), "tier");
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
 pub fn check_plan(prior: &State, config: &State, planned: &State) -> Vec<Violation> {
     Checker::run(&[config, planned, prior], |checker| {
-        checker.planned_object(
-            config.schema().block(),
-            prior.value(),
-            config.value(),
-            planned.value(),
-        );
-        checker.no_write_only(config.schema().block(), planned.value());
+        let block = config.schema().block();
+        checker.planned_object(block, prior.value(), config.value(), planned.value());
+        checker.no_write_only(block, planned.value());
     })
 }
 
@@ -98,8 +108,7 @@ pub fn check_plan(prior: &State, config: &State, planned: &State) -> Vec<Violati
 /// ```
 pub fn check_result(planned: &State, result: &State) -> Vec<Violation> {
     Checker::run(&[planned, result], |checker| {
-        checker.compatible(&planned.value().composed(), &result.value().composed());
-        checker.no_write_only(result.schema().block(), result.value());
+        checker.later_answer(planned, result);
         for path in result.unknown_paths() {
             let expected = planned.value().at(path.steps()).unwrap_or(&Value::UNKNOWN);
             checker.path = path;
@@ -110,11 +119,20 @@ pub fn check_result(planned: &State, result: &State) -> Vec<Violation> {
 
 /// What would make Terraform say "Provider produced inconsistent final plan", when it plans
 /// again during apply. Unlike a result, `last` may still hold unknowns.
+///
+/// ```
+/// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+/// use k8s_tfstate::{State, Type, Value, plan::check_final_plan};
+///
+/// # let schema = Schema::new(0, Block::new([Attribute::new("id", Type::String, Usage::Computed)]));
+/// let unknown = State::new(&schema, Value::object([("id", Value::UNKNOWN)]))?;
+/// let known = State::new(&schema, Value::object([("id", "a1")]))?;
+/// assert_eq!(check_final_plan(&unknown, &known), []);
+/// assert_eq!(check_final_plan(&known, &unknown)[0].rule, "a known value became unknown");
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
 pub fn check_final_plan(first: &State, last: &State) -> Vec<Violation> {
-    Checker::run(&[first, last], |checker| {
-        checker.compatible(&first.value().composed(), &last.value().composed());
-        checker.no_write_only(last.schema().block(), last.value());
-    })
+    Checker::run(&[first, last], |checker| checker.later_answer(first, last))
 }
 
 /// Collects violations while it walks down the trees.
@@ -134,17 +152,15 @@ impl Checker {
         } else {
             checker.report(Violation::WRONG_SCHEMA, &Value::Null, &Value::Null);
         }
-        let mut found = checker.found;
-        for state in states {
-            if !found.is_empty() && state.has_secrets() {
-                let secrets = Secrets::in_any_item(state);
-                // Several violations inside one sensitive value now read the same.
-                let distinct: IndexSet<Violation> =
-                    found.iter().map(|violation| violation.withheld(&secrets)).collect();
-                found = distinct.into_iter().collect();
-            }
-        }
-        found
+        withhold_findings(&mut checker.found, states, Violation::withheld);
+        checker.found
+    }
+
+    /// Checks an answer that follows a plan: a result, or another plan.
+    fn later_answer(&mut self, planned: &State, later: &State) {
+        // Terraform puts all text in Unicode's composed form as it reads an answer.
+        self.compatible(&planned.value().composed(), &later.value().composed());
+        self.no_write_only(later.schema().block(), later.value());
     }
 
     fn report(&mut self, rule: &'static str, expected: &Value, found: &Value) {
@@ -156,6 +172,7 @@ impl Checker {
         });
     }
 
+    /// Runs `check` one step further down.
     fn within(&mut self, step: impl Into<Step>, check: impl FnOnce(&mut Self)) {
         self.path.push(step);
         check(self);

@@ -24,19 +24,26 @@ impl Checker {
             (_, Value::Null) => "the plan lacks an object that the configuration has",
             (Value::Unknown(_), _) => "an unknown block must stay unknown",
             (_, Value::Unknown(_)) => UNKNOWN_BLOCK,
-            _ => {
-                for attribute in block.attributes() {
-                    let name = attribute.name();
-                    let [prior, config, planned] =
-                        [prior, config, planned].map(|object| object.field(name));
-                    self.within(name, |checker| {
-                        checker.planned_attribute(attribute, prior, config, planned)
-                    });
-                }
-                return;
-            }
+            _ => return self.planned_attributes(block, prior, config, planned),
         };
         self.report(rule, config, planned);
+    }
+
+    fn planned_attributes(
+        &mut self,
+        block: &Block,
+        prior: &Value,
+        config: &Value,
+        planned: &Value,
+    ) {
+        for attribute in block.attributes() {
+            let name = attribute.name();
+            let [prior, config, planned] =
+                [prior, config, planned].map(|object| object.field(name));
+            self.within(name, |checker| {
+                checker.planned_attribute(attribute, prior, config, planned)
+            });
+        }
     }
 
     fn planned_attribute(
@@ -51,12 +58,16 @@ impl Checker {
             return;
         }
         let nested = attribute.nested();
-        if let Some(blocks) = nested.filter(|nested| nested.syntax == Syntax::Block) {
+        // A block has no flags of its own, so only what is inside it can be computed.
+        if let Some(blocks) = nested
+            && blocks.syntax == Syntax::Block
+        {
             return self.planned_objects(blocks, prior, config, planned);
         }
 
-        let provider_decides =
-            attribute.usage == Usage::Computed || attribute.usage.is_computed() && config.is_null();
+        // Terraform accepts any value for a computed attribute that the configuration does not set.
+        let is_left_to_compute = attribute.usage.is_computed() && config.is_null();
+        let provider_decides = attribute.usage == Usage::Computed || is_left_to_compute;
         if provider_decides || planned.equivalent(config) {
             return;
         }
@@ -68,19 +79,22 @@ impl Checker {
         if !config.is_null() && !prior.is_null() && planned.equivalent(prior) {
             return;
         }
-        match nested.filter(|nested| nested.syntax == Syntax::Attributes) {
-            Some(nested) => self.planned_objects(nested, prior, config, planned),
-            None => {
-                let rule = "the planned value is neither the configured nor the prior one";
-                self.report(rule, config, planned);
-            }
+        // Nested attributes are checked one by one. Any other value is compared as a whole.
+        if let Some(nested) = nested
+            && nested.syntax == Syntax::Attributes
+        {
+            return self.planned_objects(nested, prior, config, planned);
         }
+        let rule = "the planned value is neither the configured nor the prior one";
+        self.report(rule, config, planned);
     }
 
     /// A plan must have exactly the nested objects of the configuration.
     fn planned_objects(&mut self, nested: &Nested, prior: &Value, config: &Value, planned: &Value) {
         let is_single = matches!(nested.nesting, Nesting::Single | Nesting::Group);
-        if is_single || config.is_unknown() || planned.is_unknown() || planned.is_null() {
+        // A collection that is null or unknown as a whole falls under the rules for one object.
+        let has_no_items = config.is_unknown() || planned.is_unknown() || planned.is_null();
+        if is_single || has_no_items {
             return self.planned_object(&nested.block, prior, config, planned);
         }
         if let Some(rule) = broken_collection_rule(nested, config, planned) {
@@ -114,9 +128,11 @@ impl Checker {
         if attribute.write_only && !value.is_null() {
             return self.report("a write-only attribute must be null", &Value::Null, value);
         }
-        let Some(nested) = attribute.nested().filter(|nested| nested.syntax != Syntax::Type) else {
+        let Some(nested) = attribute.nested() else { return };
+        // Terraform is told of no flags inside a plain type.
+        if nested.syntax == Syntax::Type {
             return;
-        };
+        }
         if matches!(nested.nesting, Nesting::Single | Nesting::Group) {
             return self.no_write_only(&nested.block, value);
         }
@@ -145,9 +161,8 @@ fn broken_collection_rule(
         }
         (Nesting::Map, _) => {
             let keys = |value| Value::entries(value).map(|(key, _)| key);
-            keys(planned)
-                .ne(keys(config))
-                .then_some("the keys of the blocks differ from the configuration")
+            let keys_differ = keys(planned).ne(keys(config));
+            keys_differ.then_some("the keys of the blocks differ from the configuration")
         }
         _ => (planned.items().len() != config.items().len()).then_some(COUNT_DIFFERS),
     }
