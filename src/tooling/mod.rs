@@ -15,9 +15,11 @@
 mod changes;
 mod diff;
 mod drift;
+#[expect(clippy::result_large_err, reason = "as for `objects`, whose notes it passes on")]
 mod export;
 mod lookup;
 mod migrate;
+#[expect(clippy::result_large_err, reason = "a note is about as large as the object beside it")]
 mod objects;
 mod read;
 

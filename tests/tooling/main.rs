@@ -6,5 +6,6 @@ mod files;
 mod migration;
 mod plans;
 mod reading;
+mod reports;
 #[path = "../support/mod.rs"]
 mod support;

@@ -64,7 +64,8 @@ fn no_diff_shows_a_secrets_data_though_nothing_marks_it() {
         let metadata = json!({"name": "login", "annotations": {COPY: format!("{{{word}}}")}});
         json!({"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": {word: word}, "stringData": {"a": word}})
     }
-    let sides: [(&str, fn(&str) -> Json); 6] = [
+    type Side = fn(&str) -> Json;
+    let sides: [(&str, Side); 6] = [
         ("kubernetes_manifest", |word| json!({"manifest": secret(word), "object": secret(word)})),
         (
             "kubernetes_manifest",
