@@ -73,7 +73,7 @@ pub(crate) fn program(help: &str, main: fn(&Arguments<'_>) -> Result<ExitCode>) 
 }
 
 /// Runs `main` on the bare arguments, and turns its error into a message and exit code 1.
-pub(crate) fn run(main: impl FnOnce(&[&str]) -> Result<ExitCode>) -> ExitCode {
+fn run(main: impl FnOnce(&[&str]) -> Result<ExitCode>) -> ExitCode {
     let args: Vec<_> =
         std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
     match main(&args.iter().map(String::as_str).collect::<Vec<_>>()) {
