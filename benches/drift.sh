@@ -21,7 +21,7 @@ kubectl get deployments,services,ingresses,configmaps,secrets,roles --all-namesp
 cpu_seconds() {
   local runs=$1 TIMEFORMAT='%3U %3S'
   shift
-  "$@" >/dev/null
+  "$@" >output || { cat output >&2; exit 1; }
   { time for _ in $(seq "$runs"); do "$@" >/dev/null 2>&1; done; } 2>&1 |
     awk -v runs="$runs" '{ print ($1 + $2) / runs }'
 }

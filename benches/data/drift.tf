@@ -29,7 +29,10 @@ resource "kubernetes_deployment_v1" "app" {
           }
           resources { limits = { cpu = "0.5", memory = "256Mi" } }
           readiness_probe {
-            http_get { port = 8080 }
+            http_get {
+              path = "/ready"
+              port = 8080
+            }
           }
         }
       }
