@@ -14,56 +14,67 @@ impl FromStr for Path {
         let mut parser = Parser { rest: text.trim(), steps: Vec::new(), dotted_splat: None };
         while !parser.rest.is_empty() {
             if parser.steps.len() == MAX_DEPTH {
-                return Err(Error::new(
-                    ErrorKind::Limit,
-                    format!("the path has more than {MAX_DEPTH} steps"),
-                ));
+                let message = format!("the path has more than {MAX_DEPTH} steps");
+                return Err(Error::new(ErrorKind::Limit, message));
             }
             if let Err(cause) = parser.step() {
                 let column = text.trim_end().chars().count() - parser.rest.chars().count() + 1;
-                return Err(Error::new(
-                    ErrorKind::Syntax,
-                    format!("invalid path, at column {column}: {cause}"),
-                ));
+                let message = format!("invalid path, at column {column}: {cause}");
+                return Err(Error::new(ErrorKind::Syntax, message));
             }
         }
         Ok(Self(parser.steps))
     }
 }
 
+/// What is wrong with the text.
 type Cause = &'static str;
 
 struct Parser<'a> {
     rest: &'a str,
     steps: Vec<Step>,
-    /// Where the last `.*` is, until a bracket ends its reach.
+    /// The position in `steps` of the last `.*`, if no bracket has come since.
     dotted_splat: Option<usize>,
 }
 
 impl<'a> Parser<'a> {
+    /// Reads one more step.
     fn step(&mut self) -> Result<(), Cause> {
         if self.eat('[') {
             let step = self.bracketed()?;
-            match (self.dotted_splat.take(), step.as_index()) {
-                (None, _) => self.steps.push(step),
-                (Some(splat), Some(index)) => self.steps[splat] = Step::Member(index),
-                (Some(_), None) if step == Step::Splat => {}
-                (Some(_), None) => {
-                    return Err("after `.*` a key applies to the whole list; write `[*]` instead");
-                }
-            }
-        } else if self.steps.is_empty() || self.eat('.') {
-            let step = self.dotted()?;
-            if step == Step::Splat {
-                self.dotted_splat = Some(self.steps.len());
-            }
-            self.steps.push(step);
-        } else {
+            return self.push_bracketed(step);
+        }
+        let is_first = self.steps.is_empty();
+        if !is_first && !self.eat('.') {
             return Err(r#"expected `.` or `[`; write an unusual key as ["key"]"#);
         }
+        let step = self.dotted()?;
+        if step == Step::Splat {
+            self.dotted_splat = Some(self.steps.len());
+        }
+        self.steps.push(step);
         Ok(())
     }
 
+    /// In Terraform a bracket after `.*` applies to the splat's result, not to each of its items.
+    fn push_bracketed(&mut self, step: Step) -> Result<(), Cause> {
+        let Some(splat) = self.dotted_splat.take() else {
+            self.steps.push(step);
+            return Ok(());
+        };
+        if let Some(index) = step.as_index() {
+            // `port.*.name[0]` is the name of the first port.
+            self.steps[splat] = Step::Member(index);
+            return Ok(());
+        }
+        if step == Step::Splat {
+            // Every item of the result is the result itself.
+            return Ok(());
+        }
+        Err("after `.*` a key applies to the whole list; write `[*]` instead")
+    }
+
+    /// Reads what follows a dot.
     fn dotted(&mut self) -> Result<Step, Cause> {
         if self.rest.starts_with('"') {
             return self.quoted();
@@ -73,14 +84,11 @@ impl<'a> Parser<'a> {
             "*" => Ok(Step::Splat),
             "#" => Ok(Step::Count),
             "%" => Ok(Step::KeyCount),
-            // `007` stays a name, so that it can still be a key.
-            word if word == "0" || word.starts_with(|first| matches!(first, '1'..='9')) => {
-                Ok(word.parse().map_or_else(|_| word.into(), Step::Index))
-            }
-            word => Ok(word.into()),
+            word => Ok(index_or_name(word)),
         }
     }
 
+    /// Reads what follows a `[`, up to and including the `]`.
     fn bracketed(&mut self) -> Result<Step, Cause> {
         self.take_while(char::is_whitespace);
         let step = if self.eat('*') {
@@ -95,8 +103,7 @@ impl<'a> Parser<'a> {
                 .map_err(|_| "expected an index, `*` or a key in double quotes")?;
             self.rest = &self.rest[word.len()..];
             // Like Terraform, take any other number for a map's key.
-            let text = number.to_string();
-            text.parse().map_or_else(|_| Step::Name(text.into()), Step::Index)
+            index_or_name(&number.to_string())
         };
         self.take_while(char::is_whitespace);
         if self.eat(']') { Ok(step) } else { Err("expected `]`") }
@@ -108,16 +115,28 @@ impl<'a> Parser<'a> {
         Ok(Step::Name(name.into()))
     }
 
+    /// Skips `expected` if it comes next, and tells whether it did.
     fn eat(&mut self, expected: char) -> bool {
-        self.rest.strip_prefix(expected).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(expected) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn take_while(&mut self, accept: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) =
-            self.rest.split_at(self.rest.find(|c| !accept(c)).unwrap_or(self.rest.len()));
+        let end = self.rest.find(|c| !accept(c)).unwrap_or(self.rest.len());
+        let (taken, rest) = self.rest.split_at(end);
         self.rest = rest;
         taken
     }
+}
+
+/// An index if `word` is the usual spelling of one. `007` stays a name, so that it can be a key.
+fn index_or_name(word: &str) -> Step {
+    let is_usual = word == "0" || word.starts_with(|first| matches!(first, '1'..='9'));
+    if is_usual && let Ok(index) = word.parse() {
+        return Step::Index(index);
+    }
+    word.into()
 }
 
 fn is_bare_char(c: char) -> bool {
@@ -136,15 +155,20 @@ pub(crate) fn unquote(text: &str) -> Result<(String, &str), Cause> {
     loop {
         match chars.next().ok_or("the quoted key never ends")? {
             '"' => return Ok((string, chars.as_str())),
-            // The first half of `$${` or `%%{`.
-            c @ ('$' | '%')
-                if chars.as_str().strip_prefix(c).is_some_and(|rest| rest.starts_with('{')) => {}
+            // `$${` stands for `${`, and `%%{` for `%{`, so the first character is dropped.
+            c @ ('$' | '%') if starts_template(chars.as_str(), c) => {}
             '\\' => string.push(unescape(&mut chars).ok_or("invalid escape in the quoted key")?),
             c => string.push(c),
         }
     }
 }
 
+/// Whether `text` starts with `marker` and a brace.
+fn starts_template(text: &str, marker: char) -> bool {
+    text.strip_prefix(marker).is_some_and(|rest| rest.starts_with('{'))
+}
+
+/// Reads what follows a backslash.
 fn unescape(chars: &mut std::str::Chars<'_>) -> Option<char> {
     let digits = match chars.next()? {
         'n' => return Some('\n'),
@@ -155,7 +179,9 @@ fn unescape(chars: &mut std::str::Chars<'_>) -> Option<char> {
         'U' => 8,
         _ => return None,
     };
-    char::from_u32(
-        (0..digits).try_fold(0, |code, _| Some(code * 16 + chars.next()?.to_digit(16)?))?,
-    )
+    let mut code = 0;
+    for _ in 0..digits {
+        code = code * 16 + chars.next()?.to_digit(16)?;
+    }
+    char::from_u32(code)
 }

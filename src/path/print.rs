@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use super::parse::is_bare;
 use super::{Path, Step};
 use crate::value::display::{Quoted, is_identifier};
 
@@ -30,58 +31,64 @@ impl Path {
     ///
     /// Terraform accepts it if the path is strict, as [`State::resolve`](crate::State::resolve)
     /// makes it.
+    ///
+    /// ```
+    /// let path: k8s_tfstate::Path = "rule.0.ports.#".parse()?;
+    /// assert_eq!(path.to_expression("acme_firewall.web"), "length(acme_firewall.web.rule[0].ports)");
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
     pub fn to_expression(&self, resource: &str) -> String {
-        if let Some((Step::Count | Step::KeyCount, collection)) = self.0.split_last() {
-            let Some(splat) = collection.iter().position(|step| *step == Step::Splat) else {
-                return format!("length({})", Self::from(collection).to_expression(resource));
-            };
-            let (items, each) = (Self::from(&self.0[..=splat]), Self::from(&self.0[splat + 1..]));
-            return format!(
-                "[for item in {} : {}]",
-                items.to_expression(resource),
-                each.to_expression("item")
-            );
-        }
-        let text = self.to_string();
-        let dot = if text.is_empty() || text.starts_with('[') { "" } else { "." };
-        format!("{resource}{dot}{text}")
+        let Some((Step::Count | Step::KeyCount, collection)) = self.0.split_last() else {
+            let text = self.to_string();
+            let dot = if text.is_empty() || text.starts_with('[') { "" } else { "." };
+            return format!("{resource}{dot}{text}");
+        };
+        let Some(splat) = collection.iter().position(|step| *step == Step::Splat) else {
+            return format!("length({})", Self::from(collection).to_expression(resource));
+        };
+        // A splat cannot call a function on each item, but a `for` expression can.
+        let (up_to_splat, in_item) = self.0.split_at(splat + 1);
+        let items = Self::from(up_to_splat).to_expression(resource);
+        let count = Self::from(in_item).to_expression("item");
+        format!("[for item in {items} : {count}]")
     }
 
     fn write(&self, f: &mut impl Write, spelling: Spelling) -> fmt::Result {
+        let prefers_dots = matches!(spelling, Spelling::Dotted | Spelling::Flat);
         for (i, step) in self.0.iter().enumerate() {
             let dot = if i == 0 { "" } else { "." };
-            let last = i + 1 == self.0.len();
-            match (step, spelling) {
-                (Step::Name(name), Spelling::Bracketed) if i > 0 => {
-                    write!(f, "[{}]", Quoted::new(name))
-                }
-                (Step::Name(name), _) if is_identifier(name) => write!(f, "{dot}{name}"),
-                (Step::Name(name), Spelling::Flat)
-                    if last && name.split('.').all(super::parse::is_bare) =>
-                {
-                    write!(f, "{dot}{name}")
-                }
-                (Step::Name(name), _) => write!(f, "[{}]", Quoted::new(name)),
-                (Step::Index(index), Spelling::Dotted | Spelling::Flat) => {
-                    write!(f, "{dot}{index}")
-                }
-                (Step::Index(index), _) => write!(f, "[{index}]"),
-                (Step::Member(index), _) => write!(f, "{dot}*[{index}]"),
+            let later = &self.0[i + 1..];
+            match step {
+                Step::Name(name) if self.is_unquoted(i, name, spelling) => write!(f, "{dot}{name}"),
+                Step::Name(name) => write!(f, "[{}]", Quoted::new(name)),
+                Step::Index(index) if prefers_dots => write!(f, "{dot}{index}"),
+                Step::Index(index) => write!(f, "[{index}]"),
+                Step::Member(index) => write!(f, "{dot}*[{index}]"),
                 // A bracket after `.*` would apply to the splat's result instead of its items.
-                (Step::Splat, Spelling::Dotted | Spelling::Flat)
-                    if self.0[i + 1..].iter().all(is_dotted) =>
-                {
-                    write!(f, "{dot}*")
-                }
-                (Step::Splat, _) => f.write_str("[*]"),
-                (Step::Count, _) => write!(f, "{dot}#"),
-                (Step::KeyCount, _) => write!(f, "{dot}%"),
+                Step::Splat if prefers_dots && later.iter().all(is_dotted) => write!(f, "{dot}*"),
+                Step::Splat => f.write_str("[*]"),
+                Step::Count => write!(f, "{dot}#"),
+                Step::KeyCount => write!(f, "{dot}%"),
             }?;
         }
         Ok(())
     }
+
+    /// Whether `name`, the step at `position`, is written without brackets and quotes.
+    fn is_unquoted(&self, position: usize, name: &str, spelling: Spelling) -> bool {
+        match spelling {
+            Spelling::Terraform | Spelling::Dotted => is_identifier(name),
+            Spelling::Bracketed => position == 0 && is_identifier(name),
+            Spelling::Flat => {
+                // Lookup joins a dotted key up again, but only at the end of a path.
+                let is_last = position + 1 == self.0.len();
+                is_identifier(name) || (is_last && name.split('.').all(is_bare))
+            }
+        }
+    }
 }
 
+/// Whether `step` can be written with no bracket.
 fn is_dotted(step: &Step) -> bool {
     match step {
         Step::Name(name) => is_identifier(name),

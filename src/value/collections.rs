@@ -128,7 +128,8 @@ impl Map {
         self.0.iter_mut().map(|(key, value)| (key.as_str(), value))
     }
 
-    /// Searches for a key that the caller has only in pieces.
+    /// Searches for a key that the caller has only in pieces. `compare` tells how a key of the map
+    /// compares with the wanted one.
     pub(crate) fn find(&self, compare: impl Fn(&str) -> Ordering) -> Option<&Value> {
         self.0.binary_search_by(|(key, _)| compare(key)).ok().map(|i| &self.0[i].1)
     }
@@ -199,6 +200,7 @@ impl fmt::Debug for Map {
 pub(super) fn sorted_by_key<T>(entries: impl IntoIterator<Item = (Text, T)>) -> Vec<(Text, T)> {
     let mut entries = Vec::from_iter(entries);
     if !entries.is_sorted_by(|left, right| left.0 < right.0) {
+        // The sort is stable and `dedup_by` keeps the first, which after reversing is the last.
         entries.reverse();
         entries.sort_by(|left, right| left.0.cmp(&right.0));
         entries.dedup_by(|later, earlier| later.0 == earlier.0);

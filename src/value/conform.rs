@@ -21,6 +21,7 @@ impl Type {
     /// drop them.
     pub(crate) fn conform(&self, value: &mut Value, dynamics: Dynamics) -> Result<()> {
         match (self, &mut *value) {
+            // A placeholder that was copied from a report must never become data.
             (_, Value::Unknown(unknown)) if unknown.is_withheld() => {
                 Err(value.unexpected(self.describe()))
             }
@@ -46,6 +47,7 @@ impl Type {
                 *value = self.sequence(take(items));
                 Ok(())
             }
+            // The value is of another kind. If it can be converted, an arm above then takes it.
             _ => {
                 *value = self.change_kind(value)?;
                 self.conform(value, dynamics)
@@ -53,7 +55,8 @@ impl Type {
         }
     }
 
-    /// Makes of `value` the kind of value that this type calls for, leaving its children alone.
+    /// Converts `value` to the kind that this type calls for, such as an object to a map. Its
+    /// children are left as they are.
     fn change_kind(&self, value: &mut Value) -> Result<Value> {
         Ok(match (self, &mut *value) {
             (_, Value::Dynamic(dynamic)) => dynamic.value_mut().take(),
@@ -85,6 +88,7 @@ impl Type {
             (Self::Number, _) => text.parse().map(Value::Number),
             (Self::Bool, "true" | "1") => Ok(true.into()),
             (Self::Bool, "false" | "0") => Ok(false.into()),
+            // The error says only that a string was found, so any string will do.
             _ => Err(Value::from("").unexpected(self.describe())),
         }
     }
@@ -137,12 +141,13 @@ fn with_all_attributes(ty: &ObjectType, object: &mut Object) -> Result<Object> {
     Ok(Object { names: ty.names.clone(), values: values.into() })
 }
 
-/// Wraps `value` with its type, which it either shows or spells out.
+/// Wraps `value` with its type. A bare value's type is inferred, and a wrapped one's is read.
 fn make_dynamic(value: &mut Value, dynamics: Dynamics) -> Result<()> {
     let (ty, mut inner) = match dynamics {
         Dynamics::Bare => (Type::of(value), value.take()),
         Dynamics::Wrapped => {
-            if !value.entries().map(|(name, _)| name).eq(["type", "value"]) {
+            let is_wrapper = value.entries().map(|(name, _)| name).eq(["type", "value"]);
+            if !is_wrapper {
                 return Err(value.unexpected(r#"a dynamic value with "type" and "value""#));
             }
             let ty = Type::from_spelling(value.field("type"))?;

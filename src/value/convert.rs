@@ -84,16 +84,20 @@ fn from_json(json: &serde_json::Value, depth: usize) -> Result<Value> {
         Json::Number(number) => number.to_string().parse().map(Value::Number),
         Json::String(text) => Ok(text.into()),
         Json::Array(items) => {
-            let item =
-                |(index, item)| from_json(item, depth + 1).map_err(|error| error.within(index));
-            items.iter().enumerate().map(item).collect::<Result<_>>().map(Value::Tuple)
+            let mut values = Vec::with_capacity(items.len());
+            for (index, item) in items.iter().enumerate() {
+                values.push(from_json(item, depth + 1).map_err(|error| error.within(index))?);
+            }
+            Ok(Value::Tuple(values))
         }
         Json::Object(members) => {
-            let member = |(key, member): (&String, _)| match from_json(member, depth + 1) {
-                Ok(value) => Ok((key.into(), value)),
-                Err(error) => Err(error.within(key.as_str())),
-            };
-            members.iter().map(member).collect::<Result<_>>().map(Value::Object)
+            let mut attributes = Vec::with_capacity(members.len());
+            for (key, member) in members {
+                let value =
+                    from_json(member, depth + 1).map_err(|error| error.within(key.as_str()))?;
+                attributes.push((key, value));
+            }
+            Ok(Value::object(attributes))
         }
     }
 }
@@ -104,19 +108,22 @@ impl TryFrom<&Value> for serde_json::Value {
     type Error = Error;
 
     fn try_from(value: &Value) -> Result<Self> {
-        let child = |(step, child): (Step, &Value)| {
-            Self::try_from(child).map_err(|error| error.within(step))
-        };
+        let convert =
+            |step: Step, child: &Value| Self::try_from(child).map_err(|error| error.within(step));
         match value.concrete() {
             Value::Null => Ok(Self::Null),
             Value::Bool(flag) => Ok((*flag).into()),
             Value::Number(number) => number_to_json(number),
             Value::String(text) => Ok(text.as_str().into()),
             Value::List(_) | Value::Set(_) | Value::Tuple(_) => {
-                value.children().map(child).collect()
+                value.children().map(|(step, item)| convert(step, item)).collect()
             }
             Value::Map(_) | Value::Object(_) => {
-                value.entries().map(|(key, entry)| Ok((key, child((key.into(), entry))?))).collect()
+                let mut members = serde_json::Map::new();
+                for (key, entry) in value.entries() {
+                    members.insert(key.to_owned(), convert(key.into(), entry)?);
+                }
+                Ok(Self::Object(members))
             }
             Value::Unknown(_) | Value::Dynamic(_) => Err(value.unexpected("a known value")),
         }

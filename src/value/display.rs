@@ -53,28 +53,41 @@ impl<W: Write> Printer<W> {
             Value::Bool(flag) => write!(self.out, "{flag}"),
             Value::Number(number) => write!(self.out, "{number}"),
             Value::String(text) => write!(self.out, "{}", Quoted::new(text)),
-            keyed if keyed.is_keyed() && self.spans_lines(keyed) => {
-                let entries: Vec<_> =
-                    self.shown(keyed).map(|(key, item)| (self.key(keyed, key), item)).collect();
-                self.bracket(['{', '}'], |printer| printer.assignments(&entries))
-            }
-            keyed if keyed.is_keyed() => self.out.write_str("{}"),
-            list if self.spans_lines(list) => self.bracket(['[', ']'], |printer| {
-                list.items().iter().try_for_each(|item| {
+            keyed @ (Value::Object(_) | Value::Map(_)) => self.keyed(keyed),
+            sequence => self.sequence(sequence),
+        }
+    }
+
+    /// Writes an object or a map.
+    fn keyed(&mut self, keyed: &Value) -> fmt::Result {
+        let entries: Vec<_> =
+            self.shown(keyed).map(|(key, item)| (self.key(keyed, key), item)).collect();
+        if entries.is_empty() {
+            return self.out.write_str("{}");
+        }
+        self.bracket(['{', '}'], |printer| printer.assignments(&entries))
+    }
+
+    /// Writes a list, set or tuple.
+    fn sequence(&mut self, sequence: &Value) -> fmt::Result {
+        if self.spans_lines(sequence) {
+            return self.bracket(['[', ']'], |printer| {
+                for item in sequence.items() {
                     printer.indent()?;
                     printer.value(item)?;
-                    printer.out.write_str(",\n")
-                })
-            }),
-            list => {
-                self.out.write_char('[')?;
-                for (i, item) in list.items().iter().enumerate() {
-                    self.out.write_str(if i == 0 { "" } else { ", " })?;
-                    self.value(item)?;
+                    printer.out.write_str(",\n")?;
                 }
-                self.out.write_char(']')
-            }
+                Ok(())
+            });
         }
+        self.out.write_char('[')?;
+        for (i, item) in sequence.items().iter().enumerate() {
+            if i > 0 {
+                self.out.write_str(", ")?;
+            }
+            self.value(item)?;
+        }
+        self.out.write_char(']')
     }
 
     /// Writes a `key = value` line for each entry.
@@ -88,9 +101,11 @@ impl<W: Write> Printer<W> {
             for (key, value) in run {
                 self.indent()?;
                 write!(self.out, "{key}{} = ", " ".repeat(width - key.chars().count()))?;
-                match value.as_str().filter(|text| self.uses_heredocs && heredoc::fits(text)) {
-                    Some(text) => self.heredoc(text)?,
-                    None => self.value(value)?,
+                match value.as_str() {
+                    Some(text) if self.uses_heredocs && heredoc::fits(text) => {
+                        self.heredoc(text)?
+                    }
+                    _ => self.value(value)?,
                 }
                 self.out.write_char('\n')?;
             }
@@ -98,15 +113,17 @@ impl<W: Write> Printer<W> {
         Ok(())
     }
 
+    /// The entries to write. `terraform state show` leaves out an object's null attributes.
     fn shown<'v>(
         &self,
         keyed: &'v Value,
     ) -> impl Iterator<Item = (&'v str, &'v Value)> + use<'v, W> {
-        let hide_nulls =
+        let skips_nulls =
             self.layout == Layout::Show && matches!(keyed.concrete(), Value::Object(_));
-        keyed.entries().filter(move |(_, item)| !(hide_nulls && item.is_null()))
+        keyed.entries().filter(move |(_, item)| !(skips_nulls && item.is_null()))
     }
 
+    /// Whether `value` is written on several lines. A heredoc does not count.
     pub(crate) fn spans_lines(&self, value: &Value) -> bool {
         match (value.as_slice(), self.layout) {
             (Some(items), Layout::Show) => !items.is_empty(),
@@ -117,6 +134,7 @@ impl<W: Write> Printer<W> {
         }
     }
 
+    /// `key` as it is written in `parent`. `terraform state show` quotes every key of a map.
     fn key(&self, parent: &Value, key: &str) -> String {
         let shown_map = self.layout == Layout::Show && matches!(parent, Value::Map(_));
         // As a first key, a bare `for` would start a comprehension.
@@ -143,12 +161,25 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 /// An HCL string literal, in which no text can start a template.
 pub(crate) struct Quoted<'a> {
     text: &'a str,
+    /// Whether every character outside ASCII is escaped.
     ascii: bool,
 }
 
 impl<'a> Quoted<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
         Self { text, ascii: false }
+    }
+
+    /// Writes a character that has no short escape: as it is if possible, and else by its code.
+    fn write_plain_or_by_code(&self, f: &mut fmt::Formatter<'_>, c: char) -> fmt::Result {
+        let is_plain = matches!(c, ' '..='~') || (!self.ascii && !is_invisible(c));
+        if is_plain {
+            return f.write_char(c);
+        }
+        match u32::from(c) {
+            code @ ..=0xffff => write!(f, "\\u{code:04x}"),
+            code => write!(f, "\\U{code:08x}"),
+        }
     }
 }
 
@@ -161,11 +192,9 @@ impl fmt::Display for Quoted<'_> {
                 '\n' => f.write_str("\\n")?,
                 '\r' => f.write_str("\\r")?,
                 '\t' => f.write_str("\\t")?,
+                // `${` and `%{` start a template, unless their first character is doubled.
                 '$' | '%' if self.text[i + 1..].starts_with('{') => write!(f, "{c}{c}")?,
-                ' '..='~' => f.write_char(c)?,
-                _ if !self.ascii && !is_invisible(c) => f.write_char(c)?,
-                ..='\u{ffff}' => write!(f, "\\u{:04x}", u32::from(c))?,
-                _ => write!(f, "\\U{:08x}", u32::from(c))?,
+                other => self.write_plain_or_by_code(f, other)?,
             }
         }
         f.write_char('"')

@@ -40,8 +40,10 @@ fn marker_for(text: &str) -> String {
     format!("EOT{}", "_".repeat(underscores))
 }
 
-/// `<<-` removes as much as the least indented line has, so one line must have none of its own.
-/// It counts in graphemes, and would take a leading accent along with the space before it.
+/// Whether `<<-` gives `text` back exactly once it is indented.
+///
+/// Terraform removes as much space as the least indented line has, so one line must start with
+/// none of its own. It counts in graphemes, and would remove a leading accent with the last space.
 fn can_be_indented(text: &str) -> bool {
     let starts_in_ascii = |line: &str| line.chars().next().is_none_or(|first| first.is_ascii());
     text.lines().all(starts_in_ascii)

@@ -4,6 +4,7 @@ mod collections;
 mod conform;
 mod convert;
 pub(crate) mod display;
+mod dynamic;
 mod heredoc;
 mod number;
 mod object;
@@ -12,17 +13,19 @@ mod prune;
 pub(crate) mod serde;
 mod text;
 mod tree;
+mod type_json;
 mod types;
 mod unknown;
 
 pub use self::collections::{Map, Set};
 pub(crate) use self::conform::Dynamics;
+pub use self::dynamic::Dynamic;
 pub use self::number::Number;
 pub use self::object::Object;
 pub(crate) use self::placeholder::Reported;
 pub(crate) use self::prune::{Pruned, append_below};
 pub use self::text::Text;
-pub use self::types::{Dynamic, ObjectType, Type};
+pub use self::types::{ObjectType, Type};
 pub use self::unknown::{Refinements, Unknown};
 use crate::{Error, ErrorKind};
 
@@ -224,6 +227,7 @@ impl Value {
             Self::Map(map) => (None, Some(map.iter())),
             _ => (None, None),
         };
+        // At most one of the two is there. Chaining them gives one type of iterator for both.
         object.into_iter().flatten().chain(map.into_iter().flatten())
     }
 

@@ -46,14 +46,19 @@ impl Number {
     #[cfg(feature = "msgpack")]
     pub(crate) fn to_exact_f64(&self) -> Option<f64> {
         let float = self.to_lossless_f64()?;
+        if float.is_infinite() {
+            return Some(float);
+        }
         // No `f64` has more decimals than this.
-        let is_exact = float.is_infinite() || format!("{float:.1074}").parse().as_ref() == Ok(self);
-        is_exact.then_some(float)
+        let exact: Self = format!("{float:.1074}").parse().ok()?;
+        (exact == *self).then_some(float)
     }
 
     /// The `f64` that [`from_f64`](Self::from_f64) turns back into this number, if there is one.
     pub(super) fn to_lossless_f64(&self) -> Option<f64> {
-        Some(self.to_f64()).filter(|float| Self::from_f64(*float).as_ref() == Some(self))
+        let float = self.to_f64();
+        let read_back = Self::from_f64(float)?;
+        (read_back == *self).then_some(float)
     }
 
     /// The number, if it is whole and fits.
@@ -75,6 +80,7 @@ impl Number {
         !matches!(self.0, Repr::Infinite { .. })
     }
 
+    /// Reads text such as `-1.50e3`, and gives the number its one representation.
     fn parse_decimal(text: &str) -> Result<Self> {
         let invalid = || Error::new(ErrorKind::Type, "expected a number, found other text");
         let sign = if text.starts_with('-') { "-" } else { "" };
@@ -87,6 +93,9 @@ impl Number {
         }
         let exponent: i32 = exponent.parse().map_err(|_| invalid())?;
 
+        // The number is `digits`, which neither start nor end with a zero, with the point placed
+        // `point` digits from their start. 0.012 has the digits 12, point -1 and 3 decimals, and
+        // 1200 has the same digits, point 4 and -2 decimals.
         let significant = padded.trim_start_matches('0');
         let point = significant.len() as i64 - fraction.len() as i64 + i64::from(exponent);
         let digits = significant.trim_end_matches('0');
@@ -107,16 +116,26 @@ impl Number {
             let (whole, fraction) = digits.split_at(point as usize);
             format!("{sign}{whole}.{fraction}")
         };
-        Ok(Self(text.parse().map_or_else(|_| Repr::Decimal(text.into()), Repr::Int)))
+        Ok(match text.parse() {
+            Ok(int) => Self(Repr::Int(int)),
+            Err(_) => Self(Repr::Decimal(text.into())),
+        })
     }
 
-    /// Whether it is negative, and a key that orders magnitudes.
-    fn sort_key(&self) -> (bool, (usize, String)) {
-        let text = self.to_string();
-        let magnitude = text.trim_start_matches('-');
-        let whole_digits = magnitude.find('.').unwrap_or(magnitude.len());
-        let size = if self.is_finite() { whole_digits } else { usize::MAX };
-        (text.starts_with('-'), (size, magnitude.to_owned()))
+    fn is_negative(&self) -> bool {
+        match &self.0 {
+            Repr::Int(int) => *int < 0,
+            Repr::Decimal(text) => text.starts_with('-'),
+            Repr::Infinite { negative } => *negative,
+        }
+    }
+
+    /// A key that orders numbers by their distance from zero: first by how many digits stand
+    /// before the point, and then by the digits themselves.
+    fn magnitude(&self) -> (usize, String) {
+        let digits = self.to_string().trim_start_matches('-').to_owned();
+        let whole_digits = digits.find('.').unwrap_or(digits.len());
+        (if self.is_finite() { whole_digits } else { usize::MAX }, digits)
     }
 }
 
@@ -145,7 +164,10 @@ impl From<i32> for Number {
 impl From<u64> for Number {
     #[inline]
     fn from(int: u64) -> Self {
-        Self(int.try_into().map_or_else(|_| Repr::Decimal(int.to_string().into()), Repr::Int))
+        match i64::try_from(int) {
+            Ok(int) => Self(Repr::Int(int)),
+            Err(_) => Self(Repr::Decimal(int.to_string().into())),
+        }
     }
 }
 
@@ -154,10 +176,11 @@ impl Ord for Number {
         if let (Repr::Int(left), Repr::Int(right)) = (&self.0, &other.0) {
             return left.cmp(right);
         }
-        match (self.sort_key(), other.sort_key()) {
-            ((false, left), (false, right)) => left.cmp(&right),
-            ((true, left), (true, right)) => right.cmp(&left),
-            ((left_negative, _), (right_negative, _)) => right_negative.cmp(&left_negative),
+        match (self.is_negative(), other.is_negative()) {
+            (true, false) => Ordering::Less,
+            (false, true) => Ordering::Greater,
+            (false, false) => self.magnitude().cmp(&other.magnitude()),
+            (true, true) => other.magnitude().cmp(&self.magnitude()),
         }
     }
 }

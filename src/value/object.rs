@@ -11,6 +11,7 @@ pub(super) struct Names(Arc<NameTable>);
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct NameTable {
     names: Box<[Text]>,
+    /// Whether every name is an identifier.
     plain: bool,
 }
 
@@ -94,6 +95,7 @@ impl Object {
         self.names.0.plain
     }
 
+    /// An object with the same names, and what `convert` makes of each value.
     pub(crate) fn map_values(&self, convert: impl FnMut(&Value) -> Value) -> Self {
         Self { names: self.names.clone(), values: self.values.iter().map(convert).collect() }
     }
@@ -113,6 +115,7 @@ impl Object {
                 next = index + 1;
             }
         }
+        // An object that has all of the type's attributes can share its table of names.
         self.names = if kept.len() == ty.names().len() {
             ty.names.clone()
         } else {
@@ -130,6 +133,7 @@ impl Object {
         result
     }
 
+    /// Moves the values into a map, and leaves nulls behind.
     pub(super) fn drain_to_map(&mut self) -> Map {
         Map::from_sorted(self.iter_mut().map(|(name, value)| (name.into(), value.take())).collect())
     }

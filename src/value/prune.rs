@@ -74,8 +74,9 @@ fn prune_child(ty: &Type, step: impl Into<Step>, child: &mut Value, pruned: &mut
     append_below(pruned, step, ty.prune(child));
 }
 
-/// Takes the values of the attributes that `ty` lacks, and prunes inside the others. Tells
-/// whether there were any to take, whose names the caller must then remove.
+/// Takes the values of the attributes that `ty` lacks, and prunes inside the others.
+///
+/// Returns whether it took any. Their names are still there, for the caller to remove.
 fn take_extras<'v>(
     ty: &ObjectType,
     attributes: impl Iterator<Item = (&'v str, &'v mut Value)>,

@@ -107,8 +107,11 @@ impl<'de> Visitor<'de> for Untyped {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
-        let items = std::iter::from_fn(|| seq.next_element_seed(self).transpose());
-        items.collect::<Result<_, _>>().map(Value::Tuple)
+        let mut items = Vec::new();
+        while let Some(item) = seq.next_element_seed(self)? {
+            items.push(item);
+        }
+        Ok(Value::Tuple(items))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Value, A::Error> {

@@ -116,13 +116,14 @@ impl Value {
         std::iter::from_fn(move || {
             loop {
                 let (path, value) = stack.pop()?;
-                let first = stack.len();
+                let first_child = stack.len();
                 stack.extend(value.children().map(|(step, child)| (path.join(step), child)));
-                if stack.len() == first {
+                let children = &mut stack[first_child..];
+                if children.is_empty() {
                     return Some((path, value));
                 }
                 // The first child must come off the stack first.
-                stack[first..].reverse();
+                children.reverse();
             }
         })
     }

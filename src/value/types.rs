@@ -1,9 +1,10 @@
-//! Terraform's types, and the values that carry their own.
+//! Terraform's types.
 
 use std::{fmt, sync::Arc};
 
-use super::{Dynamics, Map, Object, Set, Text, Value, collections::sorted_by_key, object::Names};
-use crate::{Error, ErrorKind, Result};
+use super::collections::sorted_by_key;
+use super::object::Names;
+use super::{Map, Object, Set, Text, Value};
 
 /// The type of a [`Value`]. Serde reads and writes Terraform's JSON spelling of it.
 ///
@@ -60,18 +61,13 @@ impl Type {
 
     /// The type that `value` shows. Whatever it leaves open, such as a null's, is dynamic.
     pub(crate) fn of(value: &Value) -> Self {
-        fn common<'a>(items: impl Iterator<Item = &'a Value>) -> Arc<Type> {
-            let mut types = items.map(Type::of).filter(|ty| *ty != Type::Dynamic);
-            let first = types.next().filter(|first| types.all(|ty| ty == *first));
-            first.unwrap_or(Type::Dynamic).into()
-        }
         match value {
             Value::Bool(_) => Self::Bool,
             Value::Number(_) => Self::Number,
             Value::String(_) => Self::String,
-            Value::List(items) => Self::List(common(items.iter())),
-            Value::Set(set) => Self::Set(common(set.as_slice().iter())),
-            Value::Map(map) => Self::Map(common(map.iter().map(|(_, item)| item))),
+            Value::List(items) => Self::List(common_type(items.iter())),
+            Value::Set(set) => Self::Set(common_type(set.as_slice().iter())),
+            Value::Map(map) => Self::Map(common_type(map.iter().map(|(_, item)| item))),
             Value::Object(object) => {
                 let types = object.values().iter().map(Self::of).collect();
                 Self::Object(ObjectType { names: object.names.clone(), types })
@@ -79,58 +75,6 @@ impl Type {
             Value::Tuple(items) => Self::Tuple(items.iter().map(Self::of).collect()),
             Value::Dynamic(_) | Value::Unknown(_) | Value::Null => Self::Dynamic,
         }
-    }
-
-    /// The JSON spelling, as a tree.
-    pub(crate) fn spelling(&self) -> Value {
-        let (kind, inner) = match self {
-            Self::Dynamic => return "dynamic".into(),
-            Self::Bool | Self::Number | Self::String => return self.to_string().into(),
-            Self::List(item) => ("list", item.spelling()),
-            Self::Set(item) => ("set", item.spelling()),
-            Self::Map(item) => ("map", item.spelling()),
-            Self::Tuple(items) => {
-                ("tuple", Value::Tuple(items.iter().map(Self::spelling).collect()))
-            }
-            Self::Object(object) => {
-                ("object", object.instantiate(object.types.iter().map(Self::spelling).collect()))
-            }
-        };
-        Value::Tuple(vec![kind.into(), inner])
-    }
-
-    /// Reads the JSON spelling, already parsed into a tree.
-    pub(crate) fn from_spelling(spelling: &Value) -> Result<Self> {
-        match (spelling.as_str(), spelling.items()) {
-            (Some("bool"), _) => return Ok(Self::Bool),
-            (Some("number"), _) => return Ok(Self::Number),
-            (Some("string"), _) => return Ok(Self::String),
-            (Some("dynamic"), _) => return Ok(Self::Dynamic),
-            // A third item names an object's optional attributes, which a stored value always has.
-            (_, [kind, inner, ..]) => match (kind.as_str(), inner.as_slice()) {
-                (Some("list"), _) => return Self::from_spelling(inner).map(Self::list),
-                (Some("set"), _) => return Self::from_spelling(inner).map(Self::set),
-                (Some("map"), _) => return Self::from_spelling(inner).map(Self::map),
-                (Some("tuple"), Some(items)) => {
-                    return items
-                        .iter()
-                        .map(Self::from_spelling)
-                        .collect::<Result<_>>()
-                        .map(Self::Tuple);
-                }
-                (Some("object"), _) if inner.is_keyed() => {
-                    let attribute =
-                        |(name, ty): (&str, _)| Ok((name.into(), Self::from_spelling(ty)?));
-                    return inner.entries().map(attribute).collect::<Result<_>>().map(Self::Object);
-                }
-                _ => {}
-            },
-            _ => {}
-        }
-        Err(Error::new(
-            ErrorKind::Syntax,
-            r#"expected a type, such as "string" or ["list","number"]"#,
-        ))
     }
 
     pub(crate) fn is_primitive(&self) -> bool {
@@ -170,6 +114,7 @@ impl Type {
         }
     }
 
+    /// What a value of this type is, such as "a list", for messages.
     pub(crate) fn describe(&self) -> &'static str {
         match self {
             Self::Object(_) => "an object",
@@ -178,6 +123,14 @@ impl Type {
             other => other.zero().describe(),
         }
     }
+}
+
+/// The one type that all of `items` show, or dynamic if they show none or several.
+fn common_type<'a>(items: impl Iterator<Item = &'a Value>) -> Arc<Type> {
+    let mut types = items.map(Type::of).filter(|ty| *ty != Type::Dynamic);
+    let Some(first) = types.next() else { return Type::Dynamic.into() };
+    let all_agree = types.all(|ty| ty == first);
+    Arc::new(if all_agree { first } else { Type::Dynamic })
 }
 
 impl fmt::Display for Type {
@@ -235,12 +188,15 @@ impl ObjectType {
         self.names.position(name)
     }
 
-    /// Like [`position`](Self::position), but first tries `guess`: encoders write names in order.
+    /// Like [`position`](Self::position), but first tries the few names from `guess` on. Encoders
+    /// write names in order, so the next one is nearly always among those.
     #[inline]
     pub(crate) fn position_from(&self, guess: usize, name: &[u8]) -> Option<usize> {
-        let later =
-            self.names().iter().skip(guess).take(8).position(|next| next.as_bytes() == name);
-        later.map(|offset| guess + offset).or_else(|| self.position(str::from_utf8(name).ok()?))
+        let mut nearby = self.names().iter().skip(guess).take(8);
+        match nearby.position(|next| next.as_bytes() == name) {
+            Some(offset) => Some(guess + offset),
+            None => self.position(str::from_utf8(name).ok()?),
+        }
     }
 
     /// Whether `object` has exactly these attribute names.
@@ -256,6 +212,7 @@ impl ObjectType {
         Value::Object(Object { names: self.names.clone(), values: values.into() })
     }
 
+    /// One null for each attribute.
     #[inline]
     pub(crate) fn nulls(&self) -> Vec<Value> {
         self.types.iter().map(|_| Value::Null).collect()
@@ -266,40 +223,5 @@ impl FromIterator<(Text, Type)> for ObjectType {
     fn from_iter<I: IntoIterator<Item = (Text, Type)>>(attributes: I) -> Self {
         let (names, types): (Vec<_>, Vec<_>) = sorted_by_key(attributes).into_iter().unzip();
         Self { names: Names::new(names), types: types.into() }
-    }
-}
-
-/// A value with its type, as stored where the schema says [`Type::Dynamic`].
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Dynamic(Box<(Type, Value)>);
-
-impl Dynamic {
-    /// `value`, converted to `ty` and wrapped with it.
-    ///
-    /// # Errors
-    ///
-    /// If the value cannot be converted.
-    pub fn typed(ty: Type, mut value: Value) -> Result<Value> {
-        ty.conform(&mut value, Dynamics::Bare)?;
-        Ok(Self::wrap(ty, value))
-    }
-
-    /// The type.
-    pub fn ty(&self) -> &Type {
-        &self.0.0
-    }
-
-    /// The value, which is never itself dynamic.
-    pub fn value(&self) -> &Value {
-        &self.0.1
-    }
-
-    /// `value` must already be of type `ty`.
-    pub(crate) fn wrap(ty: Type, value: Value) -> Value {
-        if ty == Type::Dynamic { value } else { Value::Dynamic(Self(Box::new((ty, value)))) }
-    }
-
-    pub(crate) fn value_mut(&mut self) -> &mut Value {
-        &mut self.0.1
     }
 }
