@@ -50,6 +50,12 @@ pub fn resource(type_name: &str, name: &str, state: &State) -> Result<String> {
 
 /// An `import` block that brings the object `id` under a resource.
 ///
+/// ```
+/// let block = k8s_tfstate::codec::hcl::import("acme_server", "web", "srv-1")?;
+/// assert_eq!(block, "import {\n  to = acme_server.web\n  id = \"srv-1\"\n}\n");
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
+///
 /// # Errors
 ///
 /// If a name is not an identifier.
@@ -59,6 +65,13 @@ pub fn import(type_name: &str, name: &str, id: &str) -> Result<String> {
 }
 
 /// A literal expression for `value`. It has no heredoc, so it can stand anywhere and be indented.
+///
+/// ```
+/// use k8s_tfstate::{Value, codec::hcl};
+///
+/// assert_eq!(hcl::expression(&Value::list(["a", "${b}"]))?, r#"["a", "$${b}"]"#);
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
 ///
 /// # Errors
 ///
@@ -105,6 +118,7 @@ fn clear_computed(place: Place<'_>, value: &mut Value) {
     if place.attribute.is_some_and(|attribute| attribute.usage == Usage::Computed) {
         *value = Value::Null;
     } else if place.block.is_some() {
+        // Loose blocks are wrapped in one dynamic value.
         let value = if let Value::Dynamic(blocks) = value { blocks.value_mut() } else { value };
         value.edit_children(|step, child| clear_computed(place.child(&step), child));
     }

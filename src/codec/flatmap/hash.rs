@@ -1,6 +1,7 @@
 //! The keys that the legacy SDK gives to the members of a set.
 
 use crate::schema::{Place, Usage};
+use crate::value::ObjectType;
 use crate::{Step, Type, Value};
 
 /// How the members of a set of strings are keyed. Readers ignore the keys, so this matters only
@@ -15,6 +16,7 @@ pub enum SetHash {
 }
 
 impl SetHash {
+    /// The hash of a set's `member`.
     pub(super) fn code(self, member: &Value, place: Place<'_>) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         match (self, member) {
@@ -25,57 +27,75 @@ impl SetHash {
     }
 }
 
+/// Gives `put` the text that the SDK hashes for `value`, piece by piece.
 fn feed(put: &mut impl FnMut(&str), value: &Value, place: Place<'_>) {
+    if let Type::Object(ty) = place.ty {
+        return feed_object(put, value, ty, place);
+    }
+    // The SDK has no null, and holds a zero in its place.
+    if matches!(value, Value::Null) && !place.ty.zero().is_null() {
+        return feed(put, &place.ty.zero(), place);
+    }
     let item_place = place.child(&Step::Index(0));
-    match (place.ty, value) {
-        (Type::Object(object), _) => {
-            let fields =
-                || object.iter().enumerate().map(|(i, (name, _))| (name, place.nth_field(i)));
-            let configurable = |field: Place<'_>| {
-                field.attribute.is_none_or(|attribute| attribute.usage != Usage::Computed)
-            };
-            let all_computed = !fields().any(|(_, field)| configurable(field));
-            for (name, field) in fields().filter(|(_, field)| all_computed || configurable(*field))
-            {
-                put(name);
-                put(":");
-                feed(put, value.field(name), field);
-            }
-            return;
-        }
-        // The SDK has no null.
-        (ty, Value::Null) if !ty.zero().is_null() => return feed(put, &ty.zero(), place),
-        (_, Value::Bool(flag)) => put(if *flag { "1" } else { "0" }),
-        (_, Value::Number(number)) => put(&number.to_string()),
-        (_, Value::String(text)) => put(text),
-        (_, Value::Map(map)) => {
+    match value {
+        Value::Bool(flag) => put(if *flag { "1" } else { "0" }),
+        Value::Number(number) => put(&number.to_string()),
+        Value::String(text) => put(text),
+        Value::Map(map) => {
             put("[");
             for (key, item) in map.iter() {
-                put(key);
-                put(":");
-                feed(put, item, item_place);
+                feed_entry(put, key, item, item_place);
             }
             put("]");
         }
-        (_, Value::List(_) | Value::Set(_)) => {
-            let is_set = matches!(value, Value::Set(_));
-            let mut items: Vec<_> = value.items().iter().collect();
-            if is_set {
-                items.sort_by_cached_key(|member| {
-                    SetHash::Default.code(member, item_place).to_string()
-                });
-            }
-            let [open, close] =
-                if matches!(item_place.ty, Type::Object(_)) { ["<", ">;"] } else { ["", ""] };
-            put(if is_set { "{" } else { "(" });
+        Value::List(items) => {
+            put("(");
             for item in items {
-                put(open);
-                feed(put, item, item_place);
-                put(close);
+                feed_item(put, item, item_place);
             }
-            put(if is_set { "}" } else { ")" });
+            put(")");
+        }
+        Value::Set(set) => {
+            // The SDK keeps a set's members in the order of their hashes, compared as text.
+            let mut members: Vec<_> = set.iter().collect();
+            members
+                .sort_by_cached_key(|member| SetHash::Default.code(member, item_place).to_string());
+            put("{");
+            for member in members {
+                feed_item(put, member, item_place);
+            }
+            put("}");
         }
         _ => {}
     }
     put(";");
+}
+
+/// The SDK leaves out the attributes that only the provider sets, unless there are no others.
+fn feed_object(put: &mut impl FnMut(&str), object: &Value, ty: &ObjectType, place: Place<'_>) {
+    let is_computed = |index| {
+        let attribute = place.nth_field(index).attribute;
+        attribute.is_some_and(|attribute| attribute.usage == Usage::Computed)
+    };
+    let all_are_computed = (0..ty.names().len()).all(is_computed);
+    for (index, name) in ty.names().iter().enumerate() {
+        if all_are_computed || !is_computed(index) {
+            feed_entry(put, name, object.field(name), place.nth_field(index));
+        }
+    }
+}
+
+fn feed_entry(put: &mut impl FnMut(&str), key: &str, value: &Value, place: Place<'_>) {
+    put(key);
+    put(":");
+    feed(put, value, place);
+}
+
+fn feed_item(put: &mut impl FnMut(&str), item: &Value, place: Place<'_>) {
+    if !matches!(place.ty, Type::Object(_)) {
+        return feed(put, item, place);
+    }
+    put("<");
+    feed(put, item, place);
+    put(">;");
 }

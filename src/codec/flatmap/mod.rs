@@ -40,12 +40,16 @@ const UNKNOWN: &str = "74D93920-ED26-11E3-AC10-0800200C9A66";
 /// If a value or count is malformed, counts promise more than 1,024 items that have no entry,
 /// or an entry has no place in the schema. An [`Upgrader`](crate::upgrade::Upgrader) prunes those.
 pub fn decode(schema: &Schema, flatmap: &Flatmap) -> Result<State> {
-    let value = read(flatmap, schema.ty()).and_then(|(value, strays)| {
-        let Some(stray) = strays.into_iter().next() else { return Ok(value) };
+    State::decoded(schema, read_without_strays(flatmap, schema.ty()))
+}
+
+fn read_without_strays(flatmap: &Flatmap, ty: &Type) -> Result<Value> {
+    let (tree, strays) = read(flatmap, ty)?;
+    if let Some(stray) = strays.into_iter().next() {
         let message = "the schema has no place for this entry";
-        Err(Error::new(ErrorKind::NoSuchAttribute, message).at(stray))
-    });
-    State::decoded(schema, value)
+        return Err(Error::new(ErrorKind::NoSuchAttribute, message).at(stray));
+    }
+    Ok(tree)
 }
 
 /// Text by key, sorted. `Debug` shows no entry, since any may be sensitive.
@@ -56,9 +60,11 @@ pub struct Flatmap {
     entries: Vec<Entry>,
 }
 
+/// Where one entry is in the text.
 #[derive(Clone)]
 struct Entry {
     key: Range<usize>,
+    /// The end of the value, which starts where the key ends.
     end: usize,
 }
 
@@ -99,6 +105,7 @@ impl Flatmap {
     fn sorted(mut self) -> Self {
         let key = |entry: &Entry| &self.text.as_bytes()[entry.key.clone()];
         if !self.entries.is_sorted_by(|left, right| key(left) < key(right)) {
+            // Of equal keys, the one that was pushed last sorts first, and `dedup_by` keeps it.
             self.entries
                 .sort_by(|left, right| key(left).cmp(key(right)).then(right.end.cmp(&left.end)));
             self.entries.dedup_by(|later, earlier| key(later) == key(earlier));
@@ -110,7 +117,9 @@ impl Flatmap {
 impl<K: AsRef<str>, V: AsRef<str>> FromIterator<(K, V)> for Flatmap {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
         let mut flatmap = Self::default();
-        entries.into_iter().for_each(|(key, value)| flatmap.push(key.as_ref(), value.as_ref()));
+        for (key, value) in entries {
+            flatmap.push(key.as_ref(), value.as_ref());
+        }
         flatmap.sorted()
     }
 }

@@ -23,16 +23,22 @@ struct Group {
     prefix: usize,
 }
 
-/// One segment of the keys in a group: a key's last, or the start of a smaller group.
+/// The entries of a group whose keys have the same next segment.
+///
+/// In the group `rule.`, the key `rule.#` is a child by itself, and `rule.0.from` and `rule.0.to`
+/// together are the child `0`.
 struct Child<'a> {
     segment: &'a str,
+    /// The entry's value, if its key ends with this segment.
     leaf: Option<&'a str>,
     group: Group,
 }
 
 struct Reader<'a> {
     flatmap: &'a Flatmap,
+    /// The paths of the entries that were left out of the tree.
     strays: Vec<Path>,
+    /// How many items were counted but had no entry.
     padding: usize,
 }
 
@@ -42,7 +48,8 @@ impl<'a> Reader<'a> {
         (self.flatmap.key(entry), self.flatmap.value(entry))
     }
 
-    /// Takes the next child off the front of `group`. If `whole`, dots do not split its key.
+    /// Takes the next child off the front of `group`. If `whole`, the rest of the key is one
+    /// segment, dots and all.
     fn next_child(&self, group: &mut Group, whole: bool) -> Option<Child<'a>> {
         let first = group.entries.next()?;
         let (key, value) = self.entry(first);
@@ -51,10 +58,11 @@ impl<'a> Reader<'a> {
         let segment = &rest[..dot.unwrap_or(rest.len())];
         let prefix = group.prefix + segment.len() + 1;
         if dot.is_some() {
+            // The later keys that go on with the same segment and a dot belong to this child too.
             let start = &key.as_bytes()[group.prefix..prefix];
             let belongs = |index| self.entry(index).0.as_bytes()[group.prefix..].starts_with(start);
-            group.entries.start =
-                group.entries.clone().find(|index| !belongs(*index)).unwrap_or(group.entries.end);
+            let first_other = group.entries.clone().find(|index| !belongs(*index));
+            group.entries.start = first_other.unwrap_or(group.entries.end);
         }
         Some(Child {
             segment,
@@ -63,7 +71,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The value of `child`, or `None` if it is of the wrong shape for `ty`.
+    /// The value of `child`. If it is of the wrong shape for `ty`, it is a stray and has none.
     fn child(&mut self, ty: &Type, child: &Child<'a>) -> Result<Option<Value>> {
         match child.leaf {
             Some(UNKNOWN) => Ok(Some(Value::UNKNOWN)),
@@ -85,38 +93,37 @@ impl<'a> Reader<'a> {
             Type::Map(_) => "%",
             _ => "#",
         };
-        let is_count = |index: &usize| &self.entry(*index).0[group.prefix..] == count_key;
-        let count = match group.entries.clone().find(is_count).map(|index| self.entry(index).1) {
+        let mut entries = group.entries.clone().map(|index| self.entry(index));
+        let count_entry = entries.find(|(key, _)| &key[group.prefix..] == count_key);
+        let Some((_, count)) = count_entry else {
             // Terraform takes a collection without its count for null.
-            None => {
-                self.stray(&group);
-                return Ok(Value::Null);
-            }
-            Some(UNKNOWN) => return Ok(Value::UNKNOWN),
-            Some(count) => count,
+            self.stray(&group);
+            return Ok(Value::Null);
         };
+        if count == UNKNOWN {
+            return Ok(Value::UNKNOWN);
+        }
 
         let mut items = Vec::new();
+        // Nothing can follow a primitive, so in a map of them every dot belongs to the key.
         let whole_keys = matches!(ty, Type::Map(item) if item.is_primitive());
         while let Some(child) = self.next_child(&mut group, whole_keys) {
-            if child.segment != count_key || child.leaf.is_none() {
+            let is_count = child.segment == count_key && child.leaf.is_some();
+            if !is_count {
                 items.push(child);
             }
         }
-        let count = || {
-            count
-                .parse()
-                .map_err(|_| Error::new(ErrorKind::Syntax, "the count is not a whole number"))
-        };
         match ty {
+            // Terraform ignores what the count of a map says.
             Type::Map(item) => self.map(item, &items),
-            Type::Set(member) => self.set(member, &items, count()?),
-            _ => self.list(ty, &items, count()?),
+            Type::Set(member) => self.set(member, &items, parse_count(count)?),
+            _ => self.list(ty, &items, parse_count(count)?),
         }
     }
 
     fn object(&mut self, ty: &ObjectType, mut group: Group) -> Result<Value> {
-        let (mut values, mut next) = (ty.nulls(), 0);
+        let mut values = ty.nulls();
+        let mut next = 0;
         while let Some(child) = self.next_child(&mut group, false) {
             let Some(index) = ty.position_from(next, child.segment.as_bytes()) else {
                 // The plugin SDK writes a count for objects too.
@@ -126,9 +133,9 @@ impl<'a> Reader<'a> {
                 continue;
             };
             next = index + 1;
-            if let Some(value) = self
-                .child(&ty.types()[index], &child)
-                .map_err(|error| error.within(child.segment))?
+            let value = self.child(&ty.types()[index], &child);
+            // An unknown at a collection's own key comes first, and outweighs its other entries.
+            if let Some(value) = value.map_err(|error| error.within(child.segment))?
                 && !values[index].is_unknown()
             {
                 values[index] = value;
@@ -141,7 +148,9 @@ impl<'a> Reader<'a> {
         let mut entries = Vec::with_capacity(children.len());
         for child in children {
             let value = self.child(ty, child).map_err(|error| error.within(child.segment))?;
-            entries.extend(value.map(|value| (child.segment.into(), value)));
+            if let Some(value) = value {
+                entries.push((child.segment.into(), value));
+            }
         }
         Ok(Value::Map(entries.into_iter().collect()))
     }
@@ -150,55 +159,75 @@ impl<'a> Reader<'a> {
     fn set(&mut self, ty: &Type, children: &[Child<'a>], count: usize) -> Result<Value> {
         let mut members = Vec::with_capacity(children.len());
         for (i, child) in children.iter().enumerate() {
-            members.extend(self.child(ty, child).map_err(|error| error.within(Step::Member(i)))?);
+            let member = self.child(ty, child).map_err(|error| error.within(Step::Member(i)))?;
+            if let Some(member) = member {
+                members.push(member);
+            }
         }
+        // Terraform gives a set with a count of 1 and no entries one empty member.
         if children.is_empty() && count == 1 {
             members.push(self.pad(ty)?);
         }
         Ok(Value::Set(members.into()))
     }
 
+    /// The count rules: entries past it are strays, and items that have no entry are padded.
     fn list(&mut self, ty: &Type, children: &[Child<'a>], count: usize) -> Result<Value> {
         ty.check_length(count)?;
         if count.saturating_sub(children.len()) > MAX_PADDING {
             return Err(too_much_padding());
         }
         let item_type = |index| ty.item(index).unwrap_or(&Type::Dynamic);
-        let mut items = vec![None; count];
+        let mut found = vec![None; count];
         for child in children {
-            let canonical = child.segment == "0" || !child.segment.starts_with(['0', '+']);
-            match child.segment.parse::<usize>() {
-                Ok(index) if index < count && canonical => {
-                    items[index] = self
-                        .child(item_type(index), child)
-                        .map_err(|error| error.within(index))?
-                        .or(items[index].take());
-                }
-                _ => self.stray(&child.group),
+            let Some(index) = list_index(child.segment).filter(|index| *index < count) else {
+                self.stray(&child.group);
+                continue;
+            };
+            let item = self.child(item_type(index), child).map_err(|error| error.within(index))?;
+            if item.is_some() {
+                found[index] = item;
             }
         }
-        let items = items
-            .into_iter()
-            .enumerate()
-            .map(|(i, item)| item.map_or_else(|| self.pad(item_type(i)), Ok));
-        Ok(ty.sequence(items.collect::<Result<_>>()?))
+        let mut items = Vec::with_capacity(count);
+        for (index, item) in found.into_iter().enumerate() {
+            items.push(match item {
+                Some(item) => item,
+                None => self.pad(item_type(index))?,
+            });
+        }
+        Ok(ty.sequence(items))
     }
 
     /// An item that is counted but has no entry.
     fn pad(&mut self, ty: &Type) -> Result<Value> {
         self.padding += 1;
+        if self.padding > MAX_PADDING {
+            return Err(too_much_padding());
+        }
         match ty {
-            _ if self.padding > MAX_PADDING => Err(too_much_padding()),
             Type::Object(object) => Ok(object.instantiate(object.nulls())),
             _ => Ok(Value::Null),
         }
     }
 
+    /// Notes that the entries of `group` are left out of the tree.
     fn stray(&mut self, group: &Group) {
-        let key = &self.entry(group.entries.start).0[..group.prefix - 1];
+        let (first_key, _) = self.entry(group.entries.start);
+        let shared = &first_key[..group.prefix - 1];
         let step = |segment: &str| segment.parse().map_or_else(|_| segment.into(), Step::Index);
-        self.strays.push(key.split('.').map(step).collect());
+        self.strays.push(shared.split('.').map(step).collect());
     }
+}
+
+fn parse_count(count: &str) -> Result<usize> {
+    count.parse().map_err(|_| Error::new(ErrorKind::Syntax, "the count is not a whole number"))
+}
+
+/// The index that `segment` names. Only the usual spelling does, so `01` and `+1` name none.
+fn list_index(segment: &str) -> Option<usize> {
+    let is_usual = segment == "0" || !segment.starts_with(['0', '+']);
+    if is_usual { segment.parse().ok() } else { None }
 }
 
 fn too_much_padding() -> Error {

@@ -23,7 +23,7 @@ pub use self::text::{NotText, to_text};
 pub(crate) use self::text::{refuse_archive, without_bom};
 pub(crate) use self::write::Writer;
 use crate::value::Dynamics;
-use crate::{Result, Schema, State, Value};
+use crate::{Result, Schema, State, Type, Value};
 
 /// Reads a state. As in [`State::new`], a missing attribute is null, a missing list of blocks is
 /// empty, and primitives convert.
@@ -34,12 +34,18 @@ use crate::{Result, Schema, State, Value};
 /// or an attribute that the schema lacks. An [`Upgrader`](crate::upgrade::Upgrader) prunes those.
 pub fn decode(schema: &Schema, json: impl AsRef<[u8]>) -> Result<State> {
     let json = to_text(json.as_ref())?;
-    let read_leniently = || {
-        let mut value = parse(&json)?;
-        schema.ty().conform(&mut value, Dynamics::Wrapped)?;
-        Ok(value)
+    let tree = match read_canonical(&json, schema.ty()) {
+        Some(tree) => Ok(tree),
+        None => read_leniently(&json, schema.ty()),
     };
-    State::decoded(schema, read_canonical(&json, schema.ty()).map_or_else(read_leniently, Ok))
+    State::decoded(schema, tree)
+}
+
+/// The slow path, which converts what it can and says what is wrong with the rest.
+fn read_leniently(json: &str, ty: &Type) -> Result<Value> {
+    let mut tree = parse(json)?;
+    ty.conform(&mut tree, Dynamics::Wrapped)?;
+    Ok(tree)
 }
 
 /// Writes a state on one line, with sensitive values in the clear.
@@ -62,6 +68,14 @@ pub fn encode_plain(value: &Value) -> Result<String> {
 }
 
 /// Reads any JSON as objects and tuples, keeping every digit of its numbers.
+///
+/// ```
+/// use k8s_tfstate::codec::json::{decode_plain, encode_plain};
+///
+/// let text = r#"{"pi":3.14159265358979323846264338327}"#;
+/// assert_eq!(encode_plain(&decode_plain(text)?)?, text);
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
 ///
 /// # Errors
 ///

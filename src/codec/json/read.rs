@@ -20,8 +20,12 @@ pub(crate) fn read_canonical(json: &str, ty: &Type) -> Option<Value> {
 
 /// Reads any JSON as objects and tuples.
 pub(crate) fn parse(json: &str) -> Result<Value> {
-    read_all(json, Untyped)
-        .or_else(|_| parse_raw(serde_json::from_str(json).map_err(Error::json)?, 0))
+    if let Ok(value) = read_all(json, Untyped) {
+        return Ok(value);
+    }
+    // The text is faulty, or has a fraction that serde would round.
+    let raw = serde_json::from_str(json).map_err(Error::json)?;
+    parse_raw(raw, 0)
 }
 
 fn read_all<'de, S: DeserializeSeed<'de>>(json: &'de str, seed: S) -> serde_json::Result<S::Value> {
@@ -30,25 +34,29 @@ fn read_all<'de, S: DeserializeSeed<'de>>(json: &'de str, seed: S) -> serde_json
     deserializer.end().map(|()| value)
 }
 
-/// Splits the text level by level, which alone shows a number's digits as they were written.
+/// Reads one level of nesting at a time. That is slower, but it is the only way in which serde_json
+/// shows a number's digits as they were written.
 fn parse_raw(raw: &RawValue, depth: usize) -> Result<Value> {
     let json = raw.get();
     match json.as_bytes().first() {
         Some(b'[' | b'{') if depth == MAX_DEPTH => Err(Error::too_deep()),
         Some(b'[') => {
             let items: Vec<&RawValue> = serde_json::from_str(json).map_err(Error::json)?;
-            let item = |(i, raw)| parse_raw(raw, depth + 1).map_err(|error: Error| error.within(i));
-            items.into_iter().enumerate().map(item).collect::<Result<_>>().map(Value::Tuple)
+            let mut values = Vec::with_capacity(items.len());
+            for (i, raw) in items.into_iter().enumerate() {
+                values.push(parse_raw(raw, depth + 1).map_err(|error| error.within(i))?);
+            }
+            Ok(Value::Tuple(values))
         }
         Some(b'{') => {
-            let entries = serde_json::Deserializer::from_str(json)
-                .deserialize_map(RawEntries)
-                .map_err(Error::json)?;
-            let entry = |(key, raw): (Text, _)| match parse_raw(raw, depth + 1) {
-                Ok(value) => Ok((key, value)),
-                Err(error) => Err(error.within(key.as_str())),
-            };
-            let entries = entries.into_iter().map(entry).collect::<Result<_>>()?;
+            let mut deserializer = serde_json::Deserializer::from_str(json);
+            let members = deserializer.deserialize_map(RawEntries).map_err(Error::json)?;
+            let mut entries = Vec::with_capacity(members.len());
+            for (key, raw) in members {
+                let value =
+                    parse_raw(raw, depth + 1).map_err(|error| error.within(key.as_str()))?;
+                entries.push((key, value));
+            }
             Ok(Value::Object(Map::from_distinct(entries)?.into()))
         }
         Some(b'-' | b'0'..=b'9') => json.parse().map(Value::Number),
@@ -56,6 +64,7 @@ fn parse_raw(raw: &RawValue, depth: usize) -> Result<Value> {
     }
 }
 
+/// Reads an object's members, and leaves each value as text.
 struct RawEntries;
 
 impl<'de> Visitor<'de> for RawEntries {
@@ -90,6 +99,7 @@ impl<'de> DeserializeSeed<'de> for Typed<'_> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         match self.0 {
+            // This leads to `visit_none` or `visit_some`.
             Type::Map(_) => deserializer.deserialize_option(self),
             _ => deserializer.deserialize_any(self),
         }
@@ -148,7 +158,10 @@ impl<'de> Visitor<'de> for Typed<'_> {
                 .map_err(|_| unusual()),
             Type::Object(ty) => {
                 let mut values = Vec::with_capacity(ty.types().len());
-                while let Some(index) = map.next_key_seed(NextName(ty, values.len()))? {
+                while let Some(index) =
+                    map.next_key_seed(NextName { ty, earliest: values.len() })?
+                {
+                    // The attributes that were skipped are null.
                     values.resize_with(index, Value::default);
                     values.push(map.next_value_seed(Typed(&ty.types()[index]))?);
                 }
@@ -160,8 +173,12 @@ impl<'de> Visitor<'de> for Typed<'_> {
     }
 }
 
-/// Reads a key as the position of an attribute, at or after the given one.
-struct NextName<'t>(&'t ObjectType, usize);
+/// Reads a key as the position of an attribute. Terraform writes attributes in order, so one that
+/// comes before `earliest` is unusual.
+struct NextName<'t> {
+    ty: &'t ObjectType,
+    earliest: usize,
+}
 
 impl<'de> DeserializeSeed<'de> for NextName<'_> {
     type Value = usize;
@@ -179,9 +196,9 @@ impl Visitor<'_> for NextName<'_> {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<usize, E> {
-        self.0
-            .position_from(self.1, name.as_bytes())
-            .filter(|index| *index >= self.1)
-            .ok_or_else(unusual)
+        match self.ty.position_from(self.earliest, name.as_bytes()) {
+            Some(index) if index >= self.earliest => Ok(index),
+            _ => Err(unusual()),
+        }
     }
 }

@@ -21,6 +21,7 @@ impl Writer {
         Self { out: String::new(), dynamics: Dynamics::Wrapped, depth: Some(0) }
     }
 
+    /// Writes `value`, and returns all that was written.
     pub(crate) fn finish(mut self, value: &Value) -> Result<String> {
         self.value(value)?;
         Ok(self.out)
@@ -61,6 +62,7 @@ impl Writer {
                 None if number.is_finite() => self.out.push_str(&number.to_string()),
                 None => return Err(Error::new(ErrorKind::OutOfRange, "JSON has no infinity")),
             },
+            // Terraform has an order of its own for a set of objects.
             Value::Set(set) if set.len() > 1 && set.iter().all(Value::is_keyed) => {
                 let mut members: Vec<_> = set.iter().enumerate().collect();
                 members.sort_by_cached_key(|(_, member)| order_key(member));
@@ -101,8 +103,9 @@ impl Writer {
         })
     }
 
+    /// Writes one member of an object. A `plain` key is known to need no escaping.
     fn entry(&mut self, key: &str, plain: bool, value: &Value) -> Result<()> {
-        // A schema's names need no escaping. Not scanning them saves a quarter of the time.
+        // Not scanning a schema's names saves a quarter of the time.
         if plain {
             self.quote(key);
             self.colon();
@@ -135,6 +138,7 @@ impl Writer {
                 write(self, item)?;
                 self.out.push(',');
             }
+            // The last item has no comma.
             self.out.pop();
             self.depth = outer;
             self.new_line();

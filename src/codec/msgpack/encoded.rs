@@ -140,7 +140,8 @@ struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
-    /// Records a collection whose length is known only once `next` has run out of items.
+    /// Records a list or map. `next` records one item, and returns false once there are no more.
+    /// Only then is the length known, so four bytes are left free for it.
     fn collection<E>(
         self,
         marker: Marker,
@@ -222,9 +223,12 @@ impl<'de> Visitor<'de> for Recorder<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        self.collection(Marker::Map32, |entries| match map.next_key_seed(entries.reborrow())? {
-            Some(()) => map.next_value_seed(entries.reborrow()).map(|()| true),
-            None => Ok(false),
+        self.collection(Marker::Map32, |entries| {
+            if map.next_key_seed(entries.reborrow())?.is_none() {
+                return Ok(false);
+            }
+            map.next_value_seed(entries.reborrow())?;
+            Ok(true)
         })
     }
 

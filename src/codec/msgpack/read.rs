@@ -13,6 +13,9 @@ use crate::{Error, ErrorKind, Result, Schema, State, Type, Value};
 /// A header's length is believed only this far before its items have been seen.
 const MAX_RESERVED: usize = 1024;
 
+/// The marker byte of null.
+const NIL: u8 = 0xc0;
+
 /// Reads a state. A null collection of blocks becomes empty.
 ///
 /// # Errors
@@ -58,7 +61,8 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn value(&mut self, ty: &Type) -> Result<Value> {
-        if let [0xc0, rest @ ..] = self.rest {
+        // Most values are null or short strings, so those skip `token`.
+        if let [NIL, rest @ ..] = self.rest {
             self.rest = rest;
             return Ok(Value::Null);
         }
@@ -68,12 +72,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Most of a state is names and short strings, so they skip [`token`](Self::token).
+    /// Reads a string of under 32 bytes, if one comes next. Its length is in its marker's low bits.
     #[inline]
     fn short_string(&mut self) -> Option<&'a [u8]> {
-        let [marker @ 0xa0..=0xbf, rest @ ..] = self.rest else { return None };
-        let bytes;
-        (bytes, self.rest) = rest.split_at_checked(usize::from(marker & 0x1f))?;
+        let [marker @ 0xa0..=0xbf, after_marker @ ..] = self.rest else { return None };
+        let (bytes, rest) = after_marker.split_at_checked(usize::from(marker & 0x1f))?;
+        self.rest = rest;
         Some(bytes)
     }
 
@@ -87,6 +91,7 @@ impl<'a> Reader<'a> {
             (Token::Nil, _) => Ok(Value::Null),
             (Token::Bool(flag), Type::Bool) => Ok(flag.into()),
             (Token::Number(number), Type::Number) => Ok(number.into()),
+            // Terraform sends a number as text unless an integer or a float holds it exactly.
             (Token::Bytes(bytes), Type::String | Type::Number) => ty.parse_primitive(utf8(bytes)?),
             (Token::Array(length), Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {
                 self.items(ty, length)
@@ -97,6 +102,7 @@ impl<'a> Reader<'a> {
             (Token::Extension(REFINED, body), _) => {
                 Reader { rest: body, depth: self.depth }.refined()
             }
+            // The protocol takes every extension for an unknown.
             (Token::Extension(..), _) => Ok(Value::UNKNOWN),
             _ => Err(Error::new(ErrorKind::Type, format!("expected {}", ty.describe()))),
         };
@@ -108,10 +114,8 @@ impl<'a> Reader<'a> {
         ty.check_length(length)?;
         let mut items = Vec::with_capacity(length.min(MAX_RESERVED));
         for i in 0..length {
-            items.push(
-                self.value(ty.item(i).unwrap_or(&Type::Dynamic))
-                    .map_err(|error| error.within(i))?,
-            );
+            let item_type = ty.item(i).unwrap_or(&Type::Dynamic);
+            items.push(self.value(item_type).map_err(|error| error.within(i))?);
         }
         Ok(ty.sequence(items))
     }
@@ -137,30 +141,38 @@ impl<'a> Reader<'a> {
             let value = self
                 .value(&ty.types()[index])
                 .map_err(|error| error.within(ty.names()[index].as_str()))?;
-            if index == values.len() { values.push(value) } else { unordered.push((index, value)) }
+            if index == values.len() {
+                values.push(value);
+            } else {
+                unordered.push((index, value));
+            }
         }
         unordered.sort_by_key(|(index, _)| *index);
         for (index, value) in unordered {
             match index.cmp(&values.len()) {
                 Ordering::Less => return Err(Map::repeated_key(&ty.names()[index])),
                 Ordering::Equal => values.push(value),
+                // One before it is missing, which is reported below.
                 Ordering::Greater => break,
             }
         }
-        match ty.names().get(values.len()) {
-            Some(name) => {
-                Err(Error::new(ErrorKind::Missing, "the attribute is missing")
-                    .within(name.as_str()))
-            }
-            None => Ok(ty.instantiate(values)),
+        // Unlike Terraform's JSON, its MessagePack must have every attribute.
+        if let Some(missing) = ty.names().get(values.len()) {
+            let error = Error::new(ErrorKind::Missing, "the attribute is missing");
+            return Err(error.within(missing.as_str()));
         }
+        Ok(ty.instantiate(values))
     }
 
+    /// Reads the two items of a dynamic value: its type, in JSON, and then the value.
     fn dynamic(&mut self) -> Result<Value> {
-        let ty = Type::from_spelling(&json::decode_plain(self.bytes()?)?)?;
-        self.value(&ty).map(|value| Dynamic::wrap(ty, value))
+        let spelling = json::decode_plain(self.bytes()?)?;
+        let ty = Type::from_spelling(&spelling)?;
+        let value = self.value(&ty)?;
+        Ok(Dynamic::wrap(ty, value))
     }
 
+    /// Reads the body of an unknown with refinements.
     fn refined(&mut self) -> Result<Value> {
         let Token::Map(length) = self.token()? else {
             return Err(malformed("refinements must be a map"));
@@ -169,8 +181,10 @@ impl<'a> Reader<'a> {
         for _ in 0..length {
             match self.value(&Type::Number)?.as_i64() {
                 Some(refinement::NULLNESS) => match self.value(&Type::Bool)?.as_bool() {
+                    // What is sure to be null is not unknown at all.
                     Some(true) => return Ok(Value::Null),
-                    nullness => known.not_null = nullness.is_some(),
+                    Some(false) => known.not_null = true,
+                    None => known.not_null = false,
                 },
                 Some(refinement::PREFIX) => {
                     known.prefix = self.value(&Type::String)?.as_str().map(str::to_owned)
@@ -187,7 +201,8 @@ impl<'a> Reader<'a> {
     }
 
     fn bound(&mut self) -> Result<Option<(Number, bool)>> {
-        Ok(match self.value(&Type::Tuple([Type::Number, Type::Bool].into()))?.items() {
+        let pair = self.value(&Type::Tuple([Type::Number, Type::Bool].into()))?;
+        Ok(match pair.items() {
             [Value::Number(limit), Value::Bool(inclusive)] => Some((limit.clone(), *inclusive)),
             _ => None,
         })
@@ -199,10 +214,12 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn bytes(&mut self) -> Result<&'a [u8]> {
-        match self.short_string() {
-            Some(bytes) => Ok(bytes),
-            None if let Token::Bytes(bytes) = self.token()? => Ok(bytes),
-            None => Err(malformed("expected a key")),
+        if let Some(bytes) = self.short_string() {
+            return Ok(bytes);
+        }
+        match self.token()? {
+            Token::Bytes(bytes) => Ok(bytes),
+            _ => Err(malformed("expected a key")),
         }
     }
 
@@ -255,18 +272,22 @@ impl<'a> Reader<'a> {
         Ok(Token::Extension(self.uint(1)? as i8, self.take(length)?))
     }
 
+    /// Reads a length of `width` bytes, and then that many bytes.
     fn sized(&mut self, width: usize) -> Result<&'a [u8]> {
         self.length(width).and_then(|length| self.take(length))
     }
 
-    /// Every item takes at least a byte, so no honest length exceeds what is left.
+    /// Reads a length of `width` bytes. Every item takes at least a byte, so a true length is never
+    /// more than what is left.
     fn length(&mut self, width: usize) -> Result<usize> {
-        match self.uint(width)? as usize {
-            length if length <= self.rest.len() => Ok(length),
-            _ => Err(malformed("a length is greater than the bytes that are left")),
+        let length = self.uint(width)? as usize;
+        if length > self.rest.len() {
+            return Err(malformed("a length is greater than the bytes that are left"));
         }
+        Ok(length)
     }
 
+    /// Reads a big-endian integer of `width` bytes.
     fn uint(&mut self, width: usize) -> Result<u64> {
         Ok(self.take(width)?.iter().fold(0, |high, byte| high << 8 | u64::from(*byte)))
     }

@@ -19,6 +19,7 @@ pub fn encode(state: &State) -> Vec<u8> {
 }
 
 // Writing to a `ByteBuf` cannot fail, which is why results are dropped throughout.
+// The two commonest values are written here, so that this is small enough to inline.
 #[inline]
 fn write(out: &mut ByteBuf, value: &Value) {
     match value {
@@ -34,10 +35,13 @@ fn write_other(out: &mut ByteBuf, value: &Value) {
         Value::Number(number) => write_number(out, number),
         Value::List(_) | Value::Set(_) | Value::Tuple(_) => {
             _ = encode::write_array_len(out, value.items().len() as u32);
-            value.items().iter().for_each(|item| write(out, item));
+            for item in value.items() {
+                write(out, item);
+            }
         }
         Value::Map(map) => write_entries(out, map.iter()),
         Value::Object(object) => write_entries(out, object.iter()),
+        // A dynamic value is a pair: its type, in JSON, and then the value.
         Value::Dynamic(dynamic) => {
             _ = encode::write_array_len(out, 2);
             _ = encode::write_bin(out, &serde_json::to_vec(dynamic.ty()).unwrap_or_default());
@@ -90,25 +94,30 @@ pub(super) fn write_extension(out: &mut ByteBuf, code: i8, body: &[u8]) {
     out.as_mut_vec().extend_from_slice(body);
 }
 
+/// The body of the extension for an unknown with refinements: a map with numbers for keys.
 fn refinements(known: &Refinements) -> Vec<u8> {
-    let bound = |bound: &Option<(Number, bool)>| {
-        let (limit, inclusive) = bound.clone()?;
-        let is_short = limit.to_string().len() <= MAX_REFINEMENT;
-        is_short.then(|| Value::Tuple(vec![limit.into(), inclusive.into()]))
-    };
-    let prefix =
-        |prefix: &String| Value::from(&prefix[..prefix.floor_char_boundary(MAX_REFINEMENT)]);
-    let length = |length: Option<u64>| length.map(|length| Value::Number(length.into()));
-    let entries = [
-        (refinement::NULLNESS, known.not_null.then_some(false.into())),
-        (refinement::PREFIX, known.prefix.as_ref().map(prefix)),
-        (refinement::MIN, bound(&known.min)),
-        (refinement::MAX, bound(&known.max)),
-        (refinement::MIN_LEN, length(known.min_len)),
-        (refinement::MAX_LEN, length(known.max_len)),
-    ];
-    let entries: Vec<_> =
-        entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+    let mut entries: Vec<(i64, Value)> = Vec::new();
+    if known.not_null {
+        entries.push((refinement::NULLNESS, false.into()));
+    }
+    if let Some(prefix) = &known.prefix {
+        let end = prefix.floor_char_boundary(MAX_REFINEMENT);
+        entries.push((refinement::PREFIX, prefix[..end].into()));
+    }
+    for (key, bound) in [(refinement::MIN, &known.min), (refinement::MAX, &known.max)] {
+        if let Some((limit, inclusive)) = bound
+            && limit.to_string().len() <= MAX_REFINEMENT
+        {
+            entries.push((key, Value::Tuple(vec![limit.clone().into(), (*inclusive).into()])));
+        }
+    }
+    for (key, bound) in [(refinement::MIN_LEN, known.min_len), (refinement::MAX_LEN, known.max_len)]
+    {
+        if let Some(length) = bound {
+            entries.push((key, length.into()));
+        }
+    }
+
     let mut out = ByteBuf::new();
     _ = encode::write_map_len(&mut out, entries.len() as u32);
     for (key, value) in entries {
