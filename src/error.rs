@@ -27,7 +27,7 @@ struct Details {
     cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
-/// The broad cause of an [`Error`].
+/// What sort of failure an [`Error`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -61,10 +61,17 @@ pub enum ErrorKind {
 
 impl Error {
     /// An error at the root, for your own converters and upgrade steps.
+    ///
+    /// ```
+    /// use k8s_tfstate::{Error, ErrorKind};
+    ///
+    /// let error = Error::new(ErrorKind::OutOfRange, "it is too large").within(0).within("ports");
+    /// assert_eq!(error.to_string(), "ports[0]: it is too large");
+    /// ```
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let (path, message) = (Path::root(), message.into());
-        Self(Box::new(Details { kind, origin: None, path, message, cause: None }))
+        let message = message.into();
+        Self(Box::new(Details { kind, origin: None, path: Path::root(), message, cause: None }))
     }
 
     /// An error at the root whose message is that of `cause`, which stays available as its
@@ -80,11 +87,19 @@ impl Error {
     }
 
     /// The typed cause, if there is one and it is a `T`.
+    ///
+    /// ```
+    /// use k8s_tfstate::{Error, ErrorKind};
+    /// use std::num::ParseIntError;
+    ///
+    /// let error = Error::caused_by(ErrorKind::Syntax, "ten".parse::<u8>().unwrap_err());
+    /// assert!(error.cause::<ParseIntError>().is_some());
+    /// ```
     pub fn cause<T: std::error::Error + 'static>(&self) -> Option<&T> {
         self.0.cause.as_ref()?.downcast_ref()
     }
 
-    /// The broad cause.
+    /// What sort of failure it is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
@@ -99,7 +114,7 @@ impl Error {
         self.0.origin.as_deref()
     }
 
-    /// The cause, without origin or path.
+    /// What went wrong, in words, without the origin or the path.
     pub fn message(&self) -> &str {
         &self.0.message
     }
@@ -111,6 +126,7 @@ impl Error {
         self
     }
 
+    /// Replaces the path.
     pub(crate) fn at(mut self, path: Path) -> Self {
         self.0.path = path;
         self

@@ -75,7 +75,7 @@ pub struct Change {
     pub path: Path,
     /// Where the value is now, or `None` if it is gone.
     pub moved_to: Option<Path>,
-    /// Why.
+    /// Why the value was moved or dropped.
     pub reason: String,
 }
 

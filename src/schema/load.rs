@@ -21,7 +21,29 @@ use crate::{Error, ErrorKind, Result, Type};
 /// # Ok::<(), k8s_tfstate::Error>(())
 /// ```
 #[derive(Clone, Default)]
-pub struct ProviderSchemas(BTreeMap<Text, [BTreeMap<Text, Schema>; 2]>);
+pub struct ProviderSchemas(BTreeMap<Text, Types>);
+
+/// One provider's schemas, by type name.
+#[derive(Clone)]
+struct Types {
+    resources: BTreeMap<Text, Schema>,
+    data_sources: BTreeMap<Text, Schema>,
+}
+
+impl Types {
+    fn of(&self, mode: Mode) -> &BTreeMap<Text, Schema> {
+        match mode {
+            Mode::Managed => &self.resources,
+            Mode::Data => &self.data_sources,
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (Mode, &str, &Schema)> {
+        [Mode::Managed, Mode::Data].into_iter().flat_map(|mode| {
+            self.of(mode).iter().map(move |(name, schema)| (mode, name.as_str(), schema))
+        })
+    }
+}
 
 impl ProviderSchemas {
     /// Reads the resource and data source schemas of every provider.
@@ -34,22 +56,25 @@ impl ProviderSchemas {
         let json = json.trim_start_matches('\u{feff}');
         let file: File = serde_json::from_str(json).map_err(Error::json)?;
         let is_show_json = file.terraform_version.is_some() && file.provider_schemas.is_empty();
-        let Some(version) = file.format_version.filter(|_| !is_show_json) else {
-            let message = "this is not the output of `terraform providers schema -json`";
-            return Err(Error::new(ErrorKind::WrongInput, message));
+        let version = match file.format_version {
+            Some(version) if !is_show_json => version,
+            _ => {
+                let message = "this is not the output of `terraform providers schema -json`";
+                return Err(Error::new(ErrorKind::WrongInput, message));
+            }
         };
         if !matches!(version.split('.').next(), Some("0" | "1")) {
             let message =
                 format!("schema format {version} is newer than 1.x, the newest supported");
             return Err(Error::new(ErrorKind::Version, message));
         }
-        let provider = |(address, provider): (Text, Provider)| {
-            Ok((
-                address,
-                [schemas(provider.resource_schemas)?, schemas(provider.data_source_schemas)?],
-            ))
-        };
-        file.provider_schemas.into_iter().map(provider).collect::<Result<_>>().map(Self)
+        let mut providers = BTreeMap::new();
+        for (address, provider) in file.provider_schemas {
+            let resources = schemas(provider.resource_schemas)?;
+            let data_sources = schemas(provider.data_source_schemas)?;
+            providers.insert(address, Types { resources, data_sources });
+        }
+        Ok(Self(providers))
     }
 
     /// The schema of a type. `provider` is a source address such as
@@ -58,32 +83,35 @@ impl ProviderSchemas {
     /// Terraform and OpenTofu name one provider under different hosts, and Terraform 0.12 by its
     /// name alone, so these match too. A provider from another namespace never does.
     pub fn get(&self, provider: &str, mode: Mode, type_name: &str) -> Option<&Schema> {
-        let same = |address: &str| {
-            address.rsplit('/').zip(provider.rsplit('/')).take(2).all(|(a, b)| a == b)
-        };
-        let similar = || self.0.iter().find(|(address, _)| same(address)).map(|(_, types)| types);
-        self.0.get(provider).or_else(similar)?[mode as usize].get(type_name)
+        if let Some(types) = self.0.get(provider) {
+            return types.of(mode).get(type_name);
+        }
+        let (_, types) = self.0.iter().find(|(address, _)| is_same_provider(address, provider))?;
+        types.of(mode).get(type_name)
     }
 
     /// The source address of the provider called `name`, if there is exactly one.
     pub(crate) fn source_of(&self, name: &str) -> Option<&str> {
-        let mut named = self
-            .0
-            .keys()
-            .filter(|source| source.rsplit_once('/').is_some_and(|(_, last)| last == name));
-        named.next().filter(|_| named.next().is_none()).map(Text::as_str)
+        let has_name =
+            |source: &&Text| source.rsplit_once('/').is_some_and(|(_, last)| last == name);
+        let mut named = self.0.keys().filter(has_name);
+        match (named.next(), named.next()) {
+            (Some(only), None) => Some(only),
+            _ => None,
+        }
     }
 
     /// Every schema, with its provider, mode and type name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, Mode, &str, &Schema)> {
-        self.0.iter().flat_map(|(provider, modes)| {
-            [Mode::Managed, Mode::Data].into_iter().zip(modes).flat_map(move |(mode, types)| {
-                types
-                    .iter()
-                    .map(move |(name, schema)| (provider.as_str(), mode, name.as_str(), schema))
-            })
+        self.0.iter().flat_map(|(provider, types)| {
+            types.iter().map(|(mode, name, schema)| (provider.as_str(), mode, name, schema))
         })
     }
+}
+
+/// Whether two addresses agree in their name and, if both have one, in their namespace.
+fn is_same_provider(left: &str, right: &str) -> bool {
+    left.rsplit('/').zip(right.rsplit('/')).take(2).all(|(left, right)| left == right)
 }
 
 impl fmt::Debug for ProviderSchemas {
@@ -211,6 +239,7 @@ fn nested(name: &str, raw: RawNested, syntax: Syntax) -> Result<Attribute> {
     let mut attribute = Attribute::block(name, nesting, block).edit_nested(|nested| {
         nested.syntax = syntax;
         nested.min_items = raw.min_items;
+        // An absent limit was read as 0.
         nested.max_items = (raw.max_items > 0).then_some(raw.max_items);
     });
     attribute.usage = if raw.min_items > 0 { Usage::Required } else { Usage::Optional };

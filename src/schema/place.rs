@@ -66,10 +66,12 @@ impl<'a> Place<'a> {
         child.unwrap_or(Self::of_type(&Type::Dynamic))
     }
 
+    /// Where `steps` lead, one after another.
     pub(crate) fn at(self, steps: &[Step]) -> Self {
         steps.iter().fold(self, Self::child)
     }
 
+    /// Whether this is a collection that the schema limits to one object.
     pub(crate) fn holds_one(self) -> bool {
         self.attribute.is_some_and(Attribute::holds_one)
     }
@@ -79,12 +81,13 @@ impl<'a> Place<'a> {
         self.attribute.is_some_and(|attribute| attribute.sensitive || attribute.write_only)
     }
 
-    /// Whether that is so for any attribute inside the value here.
+    /// Whether the schema forbids showing any attribute inside the value here.
     pub(crate) fn holds_sensitive(self) -> bool {
         self.block.is_some_and(|block| block.has_sensitive || block.has_write_only)
     }
 
-    /// `path` from here, cut off where it goes on into the keys of a sensitive value.
+    /// `path`, which starts here, cut off before the first key inside a sensitive value. The names
+    /// of attributes stay, since the schema shows them anyway.
     pub(super) fn withhold_keys(self, path: Path) -> Path {
         let mut place = self;
         let mut in_secret = false;

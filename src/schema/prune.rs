@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Block, Definition, Place, Schema};
+use super::{Attribute, Block, Definition, Place, Schema};
 use crate::{Change, Path, Step, Type, Value};
 
 /// An attribute that a schema once had. See [`Schema::with_removed`].
@@ -53,13 +53,13 @@ impl Schema {
     /// # Ok::<(), k8s_tfstate::Error>(())
     /// ```
     pub fn with_removed(&self, removed: Removed) -> Self {
-        let names: Vec<_> = self.attribute_names(&removed.path).collect();
-        let parent =
-            Path::from(removed.path.steps().split_last().map_or(&[][..], |(_, parent)| parent));
+        let names = self.attribute_names(&removed.path);
+        let mut parent = removed.path.clone();
+        parent.pop();
         // An item or a key is data, and declaring one removed must not take its whole attribute.
-        let is_attribute = self.attribute_names(&parent).count() < names.len();
+        let is_attribute = self.attribute_names(&parent).len() < names.len();
         // Most removals name what the schema already lacks, and then its block stays as it is.
-        let block = if is_attribute && lists(self.ty(), &names) {
+        let block = if is_attribute && has_attribute(self.ty(), &names) {
             block_without(self.block(), &names)
         } else {
             self.block().clone()
@@ -86,58 +86,68 @@ impl Schema {
 
     /// The declaration that covers `path`, if any.
     pub(crate) fn removal(&self, path: &Path) -> Option<&Removed> {
-        self.0
-            .removed
-            .iter()
-            .find(|removed| self.attribute_names(&removed.path).eq(self.attribute_names(path)))
+        let names = self.attribute_names(path);
+        // Most declarations lack the last name, which is cheaper to see than their own names are.
+        let may_match = |removed: &&Removed| match names.last() {
+            Some(last) => removed.path.names().any(|name| name == *last),
+            None => true,
+        };
+        let mut candidates = self.0.removed.iter().filter(may_match);
+        candidates.find(|removed| self.attribute_names(&removed.path) == names)
     }
 
-    /// The names in `path` that are not keys of a map.
-    fn attribute_names<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a str> {
+    /// The attribute names in `path`, without its indexes and its keys of maps.
+    fn attribute_names<'p>(&self, path: &'p Path) -> Vec<&'p str> {
+        let mut names = Vec::new();
         let mut ty = self.ty();
-        path.steps().iter().filter_map(move |step| {
+        for step in path.steps() {
+            // A path may leave out its indexes, so lists and sets are passed through at once.
             while let Type::List(item) | Type::Set(item) = ty {
                 ty = item;
             }
             if let Type::Map(item) = ty {
                 ty = item;
-                return None;
+                continue;
             }
-            let name = step.as_name()?;
+            let Some(name) = step.as_name() else { continue };
+            names.push(name);
             if let Type::Object(object) = ty {
                 ty = object.get(name).unwrap_or(&Type::Dynamic);
             }
-            Some(name)
-        })
+        }
+        names
     }
 }
 
 /// Whether `ty` has the attribute that `names` lead to.
-fn lists(ty: &Type, names: &[&str]) -> bool {
+fn has_attribute(ty: &Type, names: &[&str]) -> bool {
     let Some((first, rest)) = names.split_first() else { return true };
     match ty {
-        Type::Object(object) => object.get(first).is_some_and(|ty| lists(ty, rest)),
-        Type::List(item) | Type::Set(item) | Type::Map(item) => lists(item, names),
-        Type::Tuple(items) => items.iter().any(|item| lists(item, names)),
+        Type::Object(object) => object.get(first).is_some_and(|ty| has_attribute(ty, rest)),
+        Type::List(item) | Type::Set(item) | Type::Map(item) => has_attribute(item, names),
+        Type::Tuple(items) => items.iter().any(|item| has_attribute(item, names)),
         // A block that holds a dynamic attribute is dynamic itself.
         other => *other == Type::Dynamic,
     }
 }
 
+/// `block` without the attribute that `names` lead to.
 fn block_without(block: &Block, names: &[&str]) -> Block {
     block.filter_map(|attribute| match names {
-        [name] if *name == attribute.name() => None,
-        [name, rest @ ..] if *name == attribute.name() => Some(match attribute.nested() {
-            Some(_) => {
-                attribute.edit_nested(|nested| nested.block = block_without(&nested.block, rest))
-            }
-            None => {
-                let ty = type_without(attribute.ty(), rest);
-                attribute.with_type(ty)
-            }
-        }),
+        [last] if *last == attribute.name() => None,
+        [first, rest @ ..] if *first == attribute.name() => {
+            Some(attribute_without(attribute, rest))
+        }
         _ => Some(attribute),
     })
+}
+
+fn attribute_without(attribute: Attribute, names: &[&str]) -> Attribute {
+    if attribute.nested().is_some() {
+        return attribute.edit_nested(|nested| nested.block = block_without(&nested.block, names));
+    }
+    let ty = type_without(attribute.ty(), names);
+    attribute.with_type(ty)
 }
 
 fn type_without(ty: &Type, names: &[&str]) -> Type {

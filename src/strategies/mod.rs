@@ -62,6 +62,9 @@ pub fn text() -> BoxedStrategy<String> {
         "kubernetes.io/x",
         "long enough to be stored on the heap",
     ];
-    let piece = prop_oneof![9 => select(PIECES).prop_map(str::to_owned), 1 => any::<char>().prop_map(String::from)];
+    let piece = prop_oneof![
+        9 => select(PIECES).prop_map(str::to_owned),
+        1 => any::<char>().prop_map(String::from),
+    ];
     prop::collection::vec(piece, 0..4).prop_map(|pieces| pieces.concat()).boxed()
 }

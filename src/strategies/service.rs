@@ -1,3 +1,5 @@
+//! A strategy for Services.
+//!
 //! Every struct is written out in full, so that a field that k8s-openapi adds fails the build.
 
 use std::collections::BTreeMap;

@@ -41,6 +41,17 @@ pub fn schema(domain: Domain) -> BoxedStrategy<Schema> {
 }
 
 /// A state of `schema`, as it could be stored: write-only attributes are null.
+///
+/// ```
+/// use k8s_tfstate::codec::json;
+/// use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+/// use k8s_tfstate::{Type, strategies::{self, Domain}};
+///
+/// let schema = Schema::new(0, Block::new([Attribute::new("name", Type::String, Usage::Optional)]));
+/// proptest::proptest!(|(state in strategies::state(&schema, Domain::Json))| {
+///     assert_eq!(json::decode(&schema, json::encode(&state)?)?, state);
+/// });
+/// ```
 pub fn state(schema: &Schema, domain: Domain) -> BoxedStrategy<State> {
     state_without(schema, domain, |attribute| attribute.write_only)
 }
@@ -155,7 +166,9 @@ fn name() -> impl Strategy<Value = &'static str> {
 
 fn ty(dynamic: bool) -> BoxedStrategy<Type> {
     let mut leaves = vec![Type::String, Type::String, Type::Number, Type::Bool];
-    leaves.extend(dynamic.then_some(Type::Dynamic));
+    if dynamic {
+        leaves.push(Type::Dynamic);
+    }
     let nested = select(leaves).prop_recursive(2, 6, 3, |inner| {
         prop_oneof![
             inner.clone().prop_map(Type::list),
@@ -174,24 +187,30 @@ fn value(ty: &Type, domain: Domain) -> BoxedStrategy<Value> {
 
 /// Mostly `known`, and sometimes null or unknown.
 fn or_unset(known: BoxedStrategy<Value>, domain: Domain) -> BoxedStrategy<Value> {
-    let refined = (
-        any::<bool>(),
-        prop::option::of(text()),
-        prop::option::of((number(), any::<bool>())),
-        prop::option::of(0..9_u64),
-    )
-        .prop_map(|(not_null, prefix, min, max_len)| {
-            Value::Unknown(
-                Refinements { not_null, prefix, max: min.clone(), min, min_len: max_len, max_len }
-                    .into(),
-            )
-        });
     let unset = match domain {
         Domain::Json => Just(Value::Null).boxed(),
         Domain::Flatmap => select(vec![Value::Null, Value::UNKNOWN]).boxed(),
-        Domain::Msgpack => prop_oneof![Just(Value::Null), Just(Value::UNKNOWN), refined].boxed(),
+        Domain::Msgpack => prop_oneof![Just(Value::Null), Just(Value::UNKNOWN), refined()].boxed(),
     };
     prop_oneof![7 => known, 1 => unset].boxed()
+}
+
+/// An unknown with refinements, whose lower and upper bounds are equal.
+fn refined() -> impl Strategy<Value = Value> {
+    let prefix = prop::option::of(text());
+    let bound = prop::option::of((number(), any::<bool>()));
+    let length = prop::option::of(0..9_u64);
+    (any::<bool>(), prefix, bound, length).prop_map(|(not_null, prefix, bound, length)| {
+        let known = Refinements {
+            not_null,
+            prefix,
+            min: bound.clone(),
+            max: bound,
+            min_len: length,
+            max_len: length,
+        };
+        Value::Unknown(known.into())
+    })
 }
 
 fn known(of: &Type, domain: Domain) -> BoxedStrategy<Value> {

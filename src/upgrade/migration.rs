@@ -9,11 +9,12 @@ use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, St
 
 /// A tree on its way from one schema to the next.
 ///
-/// Its methods take strict paths, in which `[*]` stands for every item of a list, set or map. One
-/// that fails has changed nothing.
+/// Its methods take strict paths, in which `[*]` stands for every item of a list, set or map. A
+/// method that fails has changed nothing.
 pub struct Migration {
     /// Its tree may stray from its schema until [`finish`](Self::finish).
     pub(crate) state: State,
+    /// The schema that the tree must have in the end, if that is known.
     next: Option<Schema>,
     /// Where the sensitive values are now.
     marks: BTreeSet<Path>,
@@ -28,7 +29,7 @@ impl Migration {
         Self { state, next: None, marks, moves: Vec::new(), changes }
     }
 
-    /// Names the schema that the tree must have in the end, to check the targets of moves by.
+    /// Names the next schema, so that the target of each move can be checked against it.
     pub(crate) fn toward(self, next: &Schema) -> Self {
         Self { next: Some(next.clone()), ..self }
     }
@@ -60,8 +61,9 @@ impl Migration {
     ///
     /// # Errors
     ///
-    /// If the old schema has no `from` or the next has no `to`; if they differ in their number of
-    /// `[*]`; or if `to` already holds something, be it `false`, or cannot be reached.
+    /// - If the old schema has no `from`, or the next schema has no `to`.
+    /// - If the two paths differ in their number of `[*]`.
+    /// - If `to` cannot be reached, or already holds a value. Even `false` is a value.
     pub fn relocate(&mut self, from: &Path, to: &Path, reason: &str) -> Result<()> {
         pattern::check_paired(from, to)?;
         self.check_source(from)?;
@@ -83,11 +85,7 @@ impl Migration {
         }
 
         if !moved.is_empty() {
-            tree.edit_children(|name, value| {
-                if let Some(slot) = pattern::make_room(self.tree(), &Path::root().join(name)) {
-                    *slot = value.take();
-                }
-            });
+            self.put_back_attributes(tree);
         }
         self.moves.push((from.clone(), to.clone()));
         for (source, target, marks) in moved {
@@ -97,6 +95,19 @@ impl Migration {
     }
 
     /// Unsets a value, and reports it unless it was absent or null.
+    ///
+    /// ```
+    /// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+    /// # use k8s_tfstate::Type;
+    /// use k8s_tfstate::upgrade::{Stored, Upgrader};
+    ///
+    /// # let schema = |version| Schema::new(version, Block::new([Attribute::new("etag", Type::String, Usage::Computed)]));
+    /// let upgrader = Upgrader::new(&schema(0))
+    ///     .then(&schema(1), |migration| migration.discard(&"etag".parse()?, "its format changed"));
+    /// let upgraded = upgrader.upgrade(Stored::json(0, br#"{"etag": "a1"}"#)?)?;
+    /// assert_eq!(upgraded.changes[0].to_string(), "dropped etag: its format changed");
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -109,6 +120,7 @@ impl Migration {
         Ok(())
     }
 
+    /// Prunes the tree by `schema` and conforms it, which ends the step.
     pub(crate) fn finish(mut self, schema: &Schema) -> Result<Converted> {
         let tree = self.tree().take();
         let (state, pruned) = State::conformed(schema, tree, Dynamics::Bare).map_err(|error| {
@@ -136,8 +148,19 @@ impl Migration {
         Ok(Value::map(copies))
     }
 
-    /// A misspelt path would match nothing, and the value that it meant would be pruned.
+    /// Stores the edited result of [`copy_attributes`](Self::copy_attributes) in the tree.
+    fn put_back_attributes(&mut self, mut copies: Value) {
+        copies.edit_children(|name, copy| {
+            if let Some(slot) = pattern::make_room(self.tree(), &Path::root().join(name)) {
+                *slot = copy.take();
+            }
+        });
+    }
+
+    /// Refuses a path that the old schema lacks. A misspelt one would match nothing, and the value
+    /// that it meant would be pruned.
     fn check_source(&self, path: &Path) -> Result<()> {
+        // An earlier move may have brought the value here, so the moves are undone, latest first.
         let mut original = path.clone();
         for (from, to) in self.moves.iter().rev() {
             if original.starts_with(to) {
@@ -154,10 +177,14 @@ impl Migration {
         Err(self.no_such_path("old", path))
     }
 
+    /// Refuses a target that the next schema lacks, where the moved value would be pruned.
     fn check_target(&self, from: &Path, to: &Path) -> Result<()> {
         let Some(next) = &self.next else { return Ok(()) };
         let fitting = pattern::fitting_steps(next.ty(), to);
-        let Some(up_to_misfit) = to.steps().get(..=fitting) else { return Ok(()) };
+        if fitting == to.steps().len() {
+            return Ok(());
+        }
+        let up_to_misfit = &to.steps()[..=fitting];
         // A move within a block that the next schema lacks can be followed by a move of the block.
         if from.steps().starts_with(up_to_misfit) {
             return Ok(());
@@ -171,21 +198,29 @@ impl Migration {
         Error::new(ErrorKind::NoSuchAttribute, message).at(self.withhold(path))
     }
 
-    /// What is sensitive in the `value` at `path`, by a mark or by the old schema, as paths from it.
+    /// The sensitive parts of `value`, which is at `path`, whether a mark or the old schema makes
+    /// them so. Their paths start at `value`.
     fn marks_within(&self, path: &Path, value: &Value) -> BTreeSet<Path> {
         if self.marks.is_empty() && !self.state.has_secrets() {
             return BTreeSet::new();
         }
-        let leaves = value.leaves().map(|(below, _)| path.concat(below.steps()));
-        let marks = leaves.filter(|leaf| self.is_sensitive(leaf)).map(|leaf| self.withhold(&leaf));
+        let mut marks = BTreeSet::new();
+        for (below, _) in value.leaves() {
+            let leaf = path.concat(below.steps());
+            if self.is_sensitive(&leaf) {
+                // A sensitive value that starts above `value` covers all of it.
+                let mark = self.withhold(&leaf);
+                let from_value = mark.steps().get(path.steps().len()..).unwrap_or_default();
+                marks.insert(from_value.into());
+            }
+        }
         marks
-            .map(|mark| mark.steps().get(path.steps().len()..).unwrap_or_default().into())
-            .collect()
     }
 
+    /// Reports a move, and lets the `marks` inside the value follow it.
     fn record_move(&mut self, source: &Path, target: &Path, marks: &BTreeSet<Path>, reason: &str) {
         let path = self.withhold(source);
-        // If the old key is secret, the new one may repeat it.
+        // The new path may repeat a secret key of the old, and then only its first step is shown.
         let shown_steps = if path == *source { target.steps().len() } else { 1 };
         let moved_to = self.withhold(&target.steps().iter().take(shown_steps).cloned().collect());
         self.changes.push(Change { path, moved_to: Some(moved_to), reason: reason.into() });
@@ -204,14 +239,14 @@ impl Migration {
         self.state.withhold_path(self.mark_over(path).unwrap_or_else(|| path.clone()))
     }
 
+    /// The outermost mark at or above `path`.
     fn mark_over(&self, path: &Path) -> Option<Path> {
         if self.marks.is_empty() {
             return None;
         }
         let steps = path.steps();
-        (0..=steps.len())
-            .map(|depth| steps[..depth].into())
-            .find(|above| self.marks.contains(above))
+        let mut ancestors = (0..=steps.len()).map(|depth| Path::from(&steps[..depth]));
+        ancestors.find(|ancestor| self.marks.contains(ancestor))
     }
 }
 
@@ -219,7 +254,7 @@ impl Migration {
 /// `false` are values.
 fn is_vacant(value: &Value) -> bool {
     let is_collection = value.as_slice().is_some() || value.is_keyed();
-    value.is_null() || is_collection && value.is_zero()
+    value.is_null() || (is_collection && value.is_zero())
 }
 
 impl fmt::Debug for Migration {

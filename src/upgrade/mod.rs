@@ -38,6 +38,7 @@ type StepFn = dyn Fn(&mut Migration) -> Result<()> + Send + Sync;
 #[derive(Clone)]
 pub struct Upgrader {
     oldest: Schema,
+    /// Each step, with the schema that it leads to.
     steps: Vec<(Arc<StepFn>, Schema)>,
 }
 
@@ -67,13 +68,10 @@ impl Upgrader {
     /// step fails.
     pub fn upgrade(&self, stored: Stored<'_>) -> Result<Converted> {
         let version = stored.version();
-        let (first, schema) = self
-            .schemas()
-            .enumerate()
-            .find(|(_, schema)| schema.version() == version)
-            .ok_or_else(|| self.unsupported(version))?;
+        let found = self.schemas().enumerate().find(|(_, schema)| schema.version() == version);
+        let Some((position, schema)) = found else { return Err(self.unsupported(version)) };
         let mut converted = stored.read(schema)?;
-        for (step, schema) in &self.steps[first..] {
+        for (step, schema) in &self.steps[position..] {
             let mut migration = Migration::new(converted).toward(schema);
             step(&mut migration)?;
             converted = migration.finish(schema)?;

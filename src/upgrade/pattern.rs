@@ -18,6 +18,7 @@ pub(super) fn take_all(tree: &mut Value, pattern: &Path) -> Vec<Taken> {
     taken
 }
 
+/// `path` leads to `value`, and `items` holds what each `[*]` on the way stood for.
 fn take(value: &mut Value, pattern: &[Step], path: Path, items: Vec<Step>, taken: &mut Vec<Taken>) {
     if value.is_null() {
         return;
@@ -44,20 +45,20 @@ fn take(value: &mut Value, pattern: &[Step], path: Path, items: Vec<Step>, taken
 /// Makes a value editable. A dynamic one loses its type, and conforming works out the new one.
 fn open(value: &mut Value) {
     if let Value::Dynamic(dynamic) = value {
-        *value = loosened(dynamic.value());
+        *value = untyped_copy(dynamic.value());
     }
     if let Value::Set(set) = value {
         *value = Value::List(std::mem::take(set).into_vec());
     }
 }
 
-/// As tuples and objects, whose items need not go on having one type.
-fn loosened(value: &Value) -> Value {
+/// A copy made of tuples and objects, so that an edit may give one item another type than the rest.
+fn untyped_copy(value: &Value) -> Value {
     if let Some(items) = value.as_slice() {
-        return Value::Tuple(items.iter().map(loosened).collect());
+        return Value::Tuple(items.iter().map(untyped_copy).collect());
     }
     if value.is_keyed() {
-        return Value::object(value.entries().map(|(key, entry)| (key, loosened(entry))));
+        return Value::object(value.entries().map(|(key, entry)| (key, untyped_copy(entry))));
     }
     value.clone()
 }
@@ -67,8 +68,10 @@ pub(super) fn fill(pattern: &Path, items: &[Step]) -> Path {
     let mut items = items.iter();
     let mut path = Path::root();
     for step in pattern.steps() {
-        let item = if *step == Step::Splat { items.next() } else { None };
-        path.push(item.unwrap_or(step).clone());
+        match step {
+            Step::Splat => path.push(items.next().unwrap_or(step).clone()),
+            other => path.push(other.clone()),
+        }
     }
     path
 }
@@ -97,7 +100,7 @@ fn make_child<'v>(parent: &'v mut Value, step: &Step) -> Option<&'v mut Value> {
     parent.at_mut(std::slice::from_ref(step))
 }
 
-/// How many of the first steps of `pattern` a value of type `ty` can have.
+/// How many steps of `pattern`, counted from its start, can be taken in a value of type `ty`.
 pub(super) fn fitting_steps(mut ty: &Type, pattern: &Path) -> usize {
     for (depth, step) in pattern.steps().iter().enumerate() {
         let child = match (ty, step) {

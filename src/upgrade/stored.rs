@@ -49,6 +49,17 @@ impl<'a> Stored<'a> {
 
     /// Prunes the attributes by `schema` and conforms them to it, whatever its version.
     ///
+    /// ```
+    /// # use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+    /// use k8s_tfstate::{Type, upgrade::Stored};
+    ///
+    /// let schema = Schema::new(0, Block::new([Attribute::new("size", Type::Number, Usage::Optional)]));
+    /// let read = Stored::json(0, br#"{"size": 2, "colour": "red"}"#)?.read(&schema)?;
+    /// assert_eq!(read.state.get_i64("size")?, Some(2));
+    /// assert_eq!(read.changes[0].path.to_string(), "colour");
+    /// # Ok::<(), k8s_tfstate::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If they are malformed, or a value has the wrong type.
@@ -57,20 +68,19 @@ impl<'a> Stored<'a> {
         let mut changes = Vec::new();
         for (path, _) in pruned {
             // Only a flatmap can leave out what the schema has a place for.
-            changes.push(if state.fits(&path) {
-                Change::dropped(
-                    path,
-                    "the flatmap's counts leave it out, so Terraform ignores it too",
-                )
+            if state.fits(&path) {
+                let reason = "the flatmap's counts leave it out, so Terraform ignores it too";
+                changes.push(Change::dropped(path, reason));
             } else {
-                schema.pruned(path)
-            });
+                changes.push(schema.pruned(path));
+            }
         }
         state.withhold_changes(&mut changes);
         Ok(Converted { state, changes })
     }
 
-    /// Like [`read`](Self::read), but returns what was pruned. From a flatmap, that is unknown.
+    /// Like [`read`](Self::read), but returns the pruned values themselves. A flatmap's stray
+    /// entries have no type to be read with, so an unknown stands for each.
     pub(crate) fn read_values(self, schema: &Schema) -> Result<(State, Pruned)> {
         let read = match self.body {
             Body::Json(text, dynamics) => read_json(&text, dynamics, schema),
@@ -101,7 +111,8 @@ fn read_flatmap(flat: &Flatmap, schema: &Schema) -> Result<(State, Pruned)> {
 
 impl From<State> for Stored<'_> {
     fn from(state: State) -> Self {
-        let (version, sensitive) = (state.schema().version(), state.sensitive_paths().to_vec());
+        let version = state.schema().version();
+        let sensitive = state.sensitive_paths().to_vec();
         Self { version, body: Body::Tree(state.into_value()), sensitive }
     }
 }
