@@ -291,3 +291,28 @@ fn ids_have_two_plain_parts() {
         assert!(id.parse::<Id>().is_err(), "{id}");
     }
 }
+
+#[test]
+fn what_kubectl_applied_stays_pinned_without_managed_fields() {
+    let spec = |second: Option<i32>| {
+        let ports = json!([
+            {"name": "a", "port": 53, "protocol": "UDP", "nodePort": 30080},
+            {"name": "b", "port": 53, "nodePort": second},
+        ]);
+        json!({"type": "NodePort", "clusterIP": "10.96.0.53", "ports": ports})
+    };
+    let applied = json!({"spec": spec(None)}).to_string();
+    let annotations = json!({"kubectl.kubernetes.io/last-applied-configuration": applied});
+    let live = parse(
+        json!({"metadata": {"name": "dns", "annotations": annotations}, "spec": spec(Some(31999))}),
+    );
+
+    let adopted = service::Adopted::new(&live, "dns", service::Allocated::Omit).unwrap();
+    let has = |text| adopted.resource.contains(text);
+    assert!(has("10.96.0.53") && has("30080"), "{}", adopted.resource);
+    assert!(!has("31999") && !has("last-applied"), "{}", adopted.resource);
+    assert!(lines(adopted.notes).contains("dropped spec[0].port[1].node_port"));
+
+    let clean = service::clean_manifest(&flatten(&live), service::Allocated::Omit).unwrap();
+    assert_eq!(clean.spec, parse(json!({"spec": spec(None)})).spec);
+}

@@ -1,8 +1,11 @@
 //! Telling the addresses and node ports that the server chose from those that someone pinned.
 
-use k8s_openapi::api::core::v1::{Service, ServicePort};
+use std::collections::HashSet;
 
-use crate::object::ownership::Author;
+use k8s_openapi::api::core::v1::{Service, ServicePort, ServiceSpec};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+
+use crate::object::ownership::{Author, LAST_APPLIED};
 use crate::object::{list, text};
 use crate::service::rules::questions::SpecExt;
 use crate::service::rules::{in_port, in_spec};
@@ -11,8 +14,8 @@ use crate::{Change, Path};
 /// What to do with the cluster IPs and node ports that the server chose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Allocated {
-    /// Leave them out, so that the result works in any cluster. Those that `managedFields` shows
-    /// someone to have set are kept.
+    /// Leave them out, so that the result works in any cluster. Those that `managedFields`, or
+    /// kubectl's record of its last apply, shows someone to have set are kept.
     #[default]
     Omit,
     /// Write them, so that a recreated Service gets the same ones.
@@ -37,12 +40,14 @@ impl Allocated {
     pub fn apply(self, service: &mut Service) -> Vec<Change> {
         let (Self::Omit, Some(spec)) = (self, &mut service.spec) else { return Vec::new() };
         let authors: Vec<_> = Author::all(&service.metadata).collect();
-        let is_pinned = |fields: &[&str]| authors.iter().any(|author| author.wrote(fields));
+        let is_owned = |field: &[&str]| authors.iter().any(|author| author.wrote(field));
+        let applied = last_applied(&service.metadata).unwrap_or_default();
         let mut omitted = Vec::new();
 
-        if !spec.is_headless() && !is_pinned(&["f:spec", "f:clusterIPs"]) {
-            let keeps_first = is_pinned(&["f:spec", "f:clusterIP"]);
-            if !keeps_first {
+        let pins_addresses =
+            is_owned(&["f:spec", "f:clusterIPs"]) || !list(&applied.cluster_ips).is_empty();
+        if !spec.is_headless() && !pins_addresses {
+            if !is_owned(&["f:spec", "f:clusterIP"]) && applied.cluster_ip != spec.cluster_ip {
                 omitted.extend(take(&mut spec.cluster_ip, in_spec("cluster_ip")));
             }
             // A list of one says no more than `cluster_ip`.
@@ -52,16 +57,25 @@ impl Allocated {
         }
         // IPv4 first is what a cluster usually chooses; IPv6 first was probably asked for.
         let is_usual = list(&spec.ip_families).first().is_some_and(|first| first == "IPv4");
-        if is_usual && !is_pinned(&["f:spec", "f:ipFamilies"]) {
+        let pins_families =
+            is_owned(&["f:spec", "f:ipFamilies"]) || !list(&applied.ip_families).is_empty();
+        if is_usual && !pins_families {
             omitted.extend(take(&mut spec.ip_families, in_spec("ip_families")));
         }
-        if !is_pinned(&["f:spec", "f:healthCheckNodePort"]) {
+        let pins_health_check = is_owned(&["f:spec", "f:healthCheckNodePort"])
+            || applied.health_check_node_port == spec.health_check_node_port;
+        if !pins_health_check {
             omitted
                 .extend(take(&mut spec.health_check_node_port, in_spec("health_check_node_port")));
         }
         if spec.allocates_node_ports() {
+            let applied_ports: HashSet<_> =
+                applied.port_list().iter().map(|port| (record_key(port), port.node_port)).collect();
             for (i, port) in spec.ports.iter_mut().flatten().enumerate() {
-                if !is_pinned(&["f:spec", "f:ports", &record_key(port), "f:nodePort"]) {
+                let key = record_key(port);
+                let is_pinned = is_owned(&["f:spec", "f:ports", &key, "f:nodePort"])
+                    || applied_ports.contains(&(key, port.node_port));
+                if !is_pinned {
                     omitted.extend(take(&mut port.node_port, in_port(i, "node_port")));
                 }
             }
@@ -73,6 +87,12 @@ impl Allocated {
         };
         omitted.into_iter().map(|path| Change::dropped(path, reason)).collect()
     }
+}
+
+/// The spec that kubectl last applied. An export has this even if it leaves out `managedFields`.
+fn last_applied(metadata: &ObjectMeta) -> Option<ServiceSpec> {
+    let record = metadata.annotations.as_ref()?.get(LAST_APPLIED)?;
+    serde_json::from_str::<Service>(record).ok()?.spec
 }
 
 fn take<T>(field: &mut Option<T>, path: Path) -> Option<Path> {

@@ -14,8 +14,8 @@ use crate::{Result, State, Value};
 /// A manifest that `kubectl apply` accepts, from a state of any shape: no status, no metadata
 /// that the server owns, and no default. Sensitive values are in the clear.
 ///
-/// A state does not say who chose an address or a node port, so [`Allocated::Omit`] leaves them
-/// all out. [`Allocated::apply`] names them, and on a live Service keeps those that were pinned.
+/// A state has no `managedFields`, so [`Allocated::Omit`] keeps only the addresses and node ports
+/// that it shows kubectl to have applied. [`Allocated::apply`] names the others.
 ///
 /// # Errors
 ///

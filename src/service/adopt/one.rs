@@ -55,6 +55,7 @@ impl Adopted {
         service.metadata.namespace = Some(id.namespace.clone());
         // Every Service has one and nobody configures it, so its loss is not worth a note.
         service.metadata.creation_timestamp = None;
+        let whole_metadata = service.metadata.clone();
         let mut events = drop_hidden_keys_of_others(&mut service);
 
         // The provider stores any key that is configured, even of those that it otherwise hides.
@@ -62,8 +63,10 @@ impl Adopted {
         state.set("wait_for_load_balancer", true)?;
 
         let mut stored = expand(&state)?;
-        stored.metadata.managed_fields = service.metadata.managed_fields;
-        changes.extend(allocated.apply(&mut stored));
+        // Who chose each value is recorded in metadata that the state does not hold.
+        let mut pinned = Service { metadata: whole_metadata, spec: stored.spec, status: None };
+        changes.extend(allocated.apply(&mut pinned));
+        stored.spec = pinned.spec;
         let mut config = to_configuration(stored, &state)?;
         if let Some(prefix) = text(&service.metadata.generate_name) {
             // The provider refuses the two together, and would replace the Service to lose the prefix.
