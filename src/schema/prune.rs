@@ -53,11 +53,11 @@ impl Schema {
     /// # Ok::<(), k8s_tfstate::Error>(())
     /// ```
     pub fn with_removed(&self, removed: Removed) -> Self {
-        let names = self.attribute_names(&removed.path);
+        let names: Vec<_> = self.attribute_names(&removed.path).collect();
         let mut parent = removed.path.clone();
         parent.pop();
         // An item or a key is data, and declaring one removed must not take its whole attribute.
-        let is_attribute = self.attribute_names(&parent).len() < names.len();
+        let is_attribute = self.attribute_names(&parent).count() < names.len();
         // Most removals name what the schema already lacks, and then its block stays as it is.
         let block = if is_attribute && has_attribute(self.ty(), &names) {
             block_without(self.block(), &names)
@@ -86,36 +86,34 @@ impl Schema {
 
     /// The declaration that covers `path`, if any.
     pub(crate) fn removal(&self, path: &Path) -> Option<&Removed> {
-        let names = self.attribute_names(path);
-        // Most declarations lack the last name, which is cheaper to see than their own names are.
-        let may_match = |removed: &&Removed| match names.last() {
-            Some(last) => removed.path.names().any(|name| name == *last),
-            None => true,
-        };
-        let mut candidates = self.0.removed.iter().filter(may_match);
-        candidates.find(|removed| self.attribute_names(&removed.path) == names)
+        let covers =
+            |removed: &&Removed| self.attribute_names(&removed.path).eq(self.attribute_names(path));
+        self.0.removed.iter().find(covers)
     }
 
     /// The attribute names in `path`, without its indexes and its keys of maps.
-    fn attribute_names<'p>(&self, path: &'p Path) -> Vec<&'p str> {
-        let mut names = Vec::new();
+    fn attribute_names<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a str> {
         let mut ty = self.ty();
-        for step in path.steps() {
-            // A path may leave out its indexes, so lists and sets are passed through at once.
-            while let Type::List(item) | Type::Set(item) = ty {
-                ty = item;
+        let mut steps = path.steps().iter();
+        std::iter::from_fn(move || {
+            for step in steps.by_ref() {
+                // A path may leave out its indexes, so lists and sets are passed through at once.
+                while let Type::List(item) | Type::Set(item) = ty {
+                    ty = item;
+                }
+                // In a map, the step is a key.
+                if let Type::Map(item) = ty {
+                    ty = item;
+                    continue;
+                }
+                let Some(name) = step.as_name() else { continue };
+                if let Type::Object(object) = ty {
+                    ty = object.get(name).unwrap_or(&Type::Dynamic);
+                }
+                return Some(name);
             }
-            if let Type::Map(item) = ty {
-                ty = item;
-                continue;
-            }
-            let Some(name) = step.as_name() else { continue };
-            names.push(name);
-            if let Type::Object(object) = ty {
-                ty = object.get(name).unwrap_or(&Type::Dynamic);
-            }
-        }
-        names
+            None
+        })
     }
 }
 

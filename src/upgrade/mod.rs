@@ -29,7 +29,7 @@ use std::{fmt, sync::Arc};
 pub use self::migration::Migration;
 pub(crate) use self::stored::Body;
 pub use self::stored::Stored;
-pub(crate) use self::write_only::write_only_paths;
+pub(crate) use self::write_only::{write_only_paths, write_only_values};
 use crate::{Converted, Error, ErrorKind, Result, Schema};
 
 type StepFn = dyn Fn(&mut Migration) -> Result<()> + Send + Sync;

@@ -32,12 +32,18 @@ fn set_null(value: &mut Value, path: &Path, targets: &HashSet<&Path>) {
 
 /// The write-only attributes that have a value.
 pub(crate) fn write_only_paths(state: &State) -> Vec<Path> {
+    let values = write_only_values(state.schema().block(), state.value());
+    values.into_iter().map(|(path, _)| path).collect()
+}
+
+/// The write-only values in `instance`, which is of the type of `block`, with their paths.
+pub(crate) fn write_only_values<'v>(block: &Block, instance: &'v Value) -> Vec<(Path, &'v Value)> {
     let mut found = Vec::new();
-    search(state.schema().block(), state.value(), &Path::root(), &mut found);
+    search(block, instance, &Path::root(), &mut found);
     found
 }
 
-fn search(block: &Block, object: &Value, path: &Path, found: &mut Vec<Path>) {
+fn search<'v>(block: &Block, object: &'v Value, path: &Path, found: &mut Vec<(Path, &'v Value)>) {
     if !block.has_write_only {
         return;
     }
@@ -45,7 +51,7 @@ fn search(block: &Block, object: &Value, path: &Path, found: &mut Vec<Path>) {
         let value = object.field(attribute.name());
         let path = path.join(attribute.name());
         if attribute.write_only && !value.is_null() {
-            found.push(path);
+            found.push((path, value));
             continue;
         }
         let Some(nested) = attribute.nested() else { continue };

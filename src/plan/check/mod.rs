@@ -8,7 +8,9 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::same_type;
+use crate::schema::Block;
 use crate::state::{Secrets, withhold_findings};
+use crate::upgrade::write_only_values;
 use crate::value::Reported;
 use crate::{Path, State, Step, Value};
 
@@ -111,8 +113,12 @@ pub fn check_result(planned: &State, result: &State) -> Vec<Violation> {
         checker.later_answer(planned, result);
         for path in result.unknown_paths() {
             let expected = planned.value().at(path.steps()).unwrap_or(&Value::UNKNOWN);
-            checker.path = path;
-            checker.report("a value is still unknown after apply", expected, &Value::UNKNOWN);
+            checker.report_at(
+                path,
+                "a value is still unknown after apply",
+                expected,
+                &Value::UNKNOWN,
+            );
         }
     })
 }
@@ -163,13 +169,20 @@ impl Checker {
         self.no_write_only(later.schema().block(), later.value());
     }
 
+    /// Terraform refuses a write-only value anywhere in a provider's answer.
+    fn no_write_only(&mut self, block: &Block, answer: &Value) {
+        for (path, value) in write_only_values(block, answer) {
+            self.report_at(path, "a write-only attribute must be null", &Value::Null, value);
+        }
+    }
+
+    /// Records a violation at the place where the walk is.
     fn report(&mut self, rule: &'static str, expected: &Value, found: &Value) {
-        self.found.push(Violation {
-            path: self.path.clone(),
-            rule,
-            expected: expected.clone(),
-            found: found.clone(),
-        });
+        self.report_at(self.path.clone(), rule, expected, found);
+    }
+
+    fn report_at(&mut self, path: Path, rule: &'static str, expected: &Value, found: &Value) {
+        self.found.push(Violation { path, rule, expected: expected.clone(), found: found.clone() });
     }
 
     /// Runs `check` one step further down.

@@ -112,34 +112,6 @@ impl Checker {
             });
         }
     }
-
-    /// Terraform refuses a write-only value anywhere in a provider's answer.
-    pub(super) fn no_write_only(&mut self, block: &Block, instance: &Value) {
-        if !block.has_write_only {
-            return;
-        }
-        for attribute in block.attributes() {
-            let value = instance.field(attribute.name());
-            self.within(attribute.name(), |checker| checker.no_write_only_in(attribute, value));
-        }
-    }
-
-    fn no_write_only_in(&mut self, attribute: &Attribute, value: &Value) {
-        if attribute.write_only && !value.is_null() {
-            return self.report("a write-only attribute must be null", &Value::Null, value);
-        }
-        let Some(nested) = attribute.nested() else { return };
-        // Terraform is told of no flags inside a plain type.
-        if nested.syntax == Syntax::Type {
-            return;
-        }
-        if matches!(nested.nesting, Nesting::Single | Nesting::Group) {
-            return self.no_write_only(&nested.block, value);
-        }
-        for (step, item) in value.children() {
-            self.within(step, |checker| checker.no_write_only(&nested.block, item));
-        }
-    }
 }
 
 /// What is wrong with the number or the keys of the planned objects, if anything.
