@@ -181,10 +181,11 @@ impl Walk<'_> {
         rest: &[Step],
     ) -> Result<Cow<'v, Value>, Failure<'v>> {
         let is_sequence = matches!(place.ty, Type::List(_) | Type::Set(_) | Type::Tuple(_));
+        // Terraform refuses a splat on a null list.
         if is_sequence && value.is_null() && self.rules != Rules::Schema {
             return Err(Failure { fault: Fault::Null, value, place, remaining: rest.len() + 1 });
         }
-        // Terraform takes anything else for a list of itself, and null for an empty list.
+        // It takes a value of any other type for a list of itself, or if null for an empty list.
         let is_one_item = !is_sequence && !value.is_null() && !value.is_unknown();
         let items = if is_one_item { std::slice::from_ref(value) } else { value.items() };
         let item_place = |index| if is_sequence { place.child(&Step::Index(index)) } else { place };
@@ -209,6 +210,7 @@ impl Walk<'_> {
             }
             results.push(self.walk(item, item_place(index), rest)?.into_owned());
         }
+        // As in Terraform, a splat on anything but a list or set gives a tuple.
         let has_one_item_type = matches!(place.ty, Type::List(_) | Type::Set(_));
         Ok(Cow::Owned(if has_one_item_type { Value::List(results) } else { Value::Tuple(results) }))
     }

@@ -25,6 +25,7 @@ impl Type {
             (_, Value::Unknown(unknown)) if unknown.is_withheld() => {
                 Err(value.unexpected(self.describe()))
             }
+            // Null and unknown are of every type.
             (_, Value::Null | Value::Unknown(_))
             | (Self::Bool, Value::Bool(_))
             | (Self::Number, Value::Number(_))
@@ -119,7 +120,7 @@ fn conform_object(ty: &ObjectType, object: &mut Object, dynamics: Dynamics) -> R
         *object = with_all_attributes(ty, object)?;
     }
     for ((name, value), ty) in object.iter_mut().zip(ty.types()) {
-        // Most attributes are null, which is of every type.
+        // Most attributes are null, and those need no call.
         if !matches!(value, Value::Null) {
             ty.conform(value, dynamics).map_err(|error| error.within(name))?;
         }

@@ -20,6 +20,7 @@ pub(super) fn order_key(value: &Value) -> String {
         }
         other => {
             let mut items: Vec<_> = other.items().iter().map(terminated).collect();
+            // A set of objects inside a member is in this same order.
             if matches!(other, Value::Set(set) if set.iter().all(Value::is_keyed)) {
                 items.sort();
             }

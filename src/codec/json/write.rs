@@ -80,6 +80,7 @@ impl Writer {
             Value::Dynamic(dynamic) if self.dynamics == Dynamics::Bare => {
                 self.value(dynamic.value())?
             }
+            // In a state file a dynamic value carries its type, since no schema can tell it.
             Value::Dynamic(dynamic) => {
                 let parts = [("value", dynamic.value()), ("type", &dynamic.ty().spelling())];
                 self.bracket(['{', '}'], parts.into_iter(), |writer, (key, part)| {

@@ -49,6 +49,7 @@ fn write_other(out: &mut ByteBuf, value: &Value) {
         }
         Value::Unknown(unknown) => match unknown.refinements() {
             Some(known) => write_extension(out, REFINED, &refinements(known)),
+            // Terraform writes a plain unknown as extension 0 with one byte that means nothing.
             None => write_extension(out, 0, &[0]),
         },
         Value::Null | Value::String(_) => write(out, value),
@@ -98,6 +99,7 @@ pub(super) fn write_extension(out: &mut ByteBuf, code: i8, body: &[u8]) {
 fn refinements(known: &Refinements) -> Vec<u8> {
     let mut entries: Vec<(i64, Value)> = Vec::new();
     if known.not_null {
+        // The entry answers "is it null?".
         entries.push((refinement::NULLNESS, false.into()));
     }
     if let Some(prefix) = &known.prefix {

@@ -18,11 +18,13 @@ impl Checker {
             (Value::Dynamic(_), _) | (_, Value::Dynamic(_)) => {
                 return self.compatible(planned.concrete(), actual.concrete());
             }
+            // An unknown may become anything that its refinements allow.
             (Value::Unknown(unknown), _) => {
                 let is_allowed = unknown.refinements().is_none_or(|known| allows(known, actual));
                 (!is_allowed).then_some("the value is outside what was promised of it")
             }
             (_, Value::Unknown(_)) => Some("a known value became unknown"),
+            // Terraform takes no zero for null here: `[]` in the place of a planned null is refused.
             (Value::Null, _) => Some("a null value was set"),
             (_, Value::Null) => Some("a value became null"),
             (Value::Set(old), Value::Set(new)) => broken_set_rule(old.as_slice(), new.as_slice()),

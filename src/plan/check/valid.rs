@@ -71,6 +71,7 @@ impl Checker {
         if provider_decides || planned.equivalent(config) {
             return;
         }
+        // Terraform refuses even a zero here, such as `""` or `[]`.
         if config.is_null() && !planned.is_null() {
             let rule = "a value is planned for an attribute that is neither set nor computed";
             return self.report(rule, config, planned);
@@ -104,6 +105,7 @@ impl Checker {
         if nested.nesting == Nesting::Set {
             return;
         }
+        // It pairs the items of a list by index, and those of a map by key.
         for (step, config) in config.children() {
             let [prior, planned] =
                 [prior, planned].map(|items| items.child(&step).unwrap_or(&Value::Null));
@@ -125,6 +127,7 @@ fn broken_collection_rule(
         (Nesting::Set, Syntax::Block) => {
             planned.items().iter().any(Value::is_unknown).then_some(UNKNOWN_BLOCK)
         }
+        // It counts a set of nested attributes, if the configured size is certain.
         (Nesting::Set, _) => {
             let configured = possible_sizes(config);
             let is_certain = configured.start() == configured.end();
