@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use k8s_tfstate::codec::json;
-use k8s_tfstate::object::{Manifest, read_manifests};
+use k8s_tfstate::object::{Manifest, manifests};
 use k8s_tfstate::service;
 use k8s_tfstate::statefile::Note;
 
@@ -150,8 +150,9 @@ pub(crate) fn each_manifest(
     path: &str,
     mut visit: impl FnMut(Manifest) -> Result<ExitCode>,
 ) -> Result<ExitCode> {
-    let manifests = read_manifests(&read(path)?);
-    if manifests.is_empty() {
+    let text = read(path)?;
+    let mut manifests = manifests(&text).peekable();
+    if manifests.peek().is_none() {
         return Err(format!("{path} holds no Kubernetes object").into());
     }
     let mut exit = ExitCode::SUCCESS;

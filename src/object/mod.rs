@@ -4,7 +4,7 @@
 //! |---|---|
 //! | naming an object | [`Id`] |
 //! | its fields in a [mapping](crate::mapping) | [`metadata_mapping`], [`Timestamp`], [`NumberOrText`], [`Amount`] |
-//! | manifests, and objects of no particular type | [`read_manifests`], [`tree`] |
+//! | manifests, and objects of no particular type | [`read_manifests`], [`manifests`], [`tree`] |
 //! | the API's paths and refusals | [`to_api_path`], [`from_api_path`], [`diagnose`] |
 //! | validation | [`Findings`] |
 //! | how it has changed | [`Drift`] |
@@ -30,7 +30,7 @@ pub use self::diagnose::diagnose;
 pub use self::drift::{Drift, Drifted};
 pub(crate) use self::id::DEFAULT_NAMESPACE;
 pub use self::id::Id;
-pub use self::manifest::{Manifest, read_manifests};
+pub use self::manifest::{Manifest, manifests, read_manifests};
 pub use self::metadata::metadata_mapping;
 pub use self::validate::Findings;
 

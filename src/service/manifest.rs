@@ -76,7 +76,7 @@ impl Manifest {
 /// );
 /// ```
 pub fn read_manifests(text: &str) -> Vec<Result<Manifest>> {
-    let manifests = object::manifest::read_kinds(text).into_iter();
+    let manifests = object::manifest::read_kinds(text);
     manifests.filter_map(|found| found.and_then(Manifest::of).transpose()).collect()
 }
 

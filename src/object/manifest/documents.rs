@@ -1,5 +1,6 @@
 //! Splitting a file into documents, and what JSON and YAML share in reading one.
 
+use super::json;
 use crate::value::{Map, Text};
 use crate::{Diagnostic, Path, Result, Severity, Step, Value};
 
@@ -7,26 +8,57 @@ pub(super) struct Document {
     pub(super) tree: Value,
     pub(super) remarks: Vec<Remark>,
     pub(super) position: String,
+    /// Whether each of its `items`, or each item if it is a list itself, is still JSON text.
+    pub(super) has_items_as_text: bool,
 }
 
 impl Document {
     pub(super) fn new(tree: Value, remarks: Vec<Remark>, index: usize, line: usize) -> Self {
-        Self { tree, remarks, position: format!("document {} (line {line})", index + 1) }
+        let position = format!("document {} (line {line})", index + 1);
+        Self { tree, remarks, position, has_items_as_text: false }
     }
 }
 
-pub(super) fn split(text: &str) -> Vec<Result<Document>> {
+pub(super) type Documents<'t> = Box<dyn Iterator<Item = Result<Document>> + 't>;
+
+/// The documents in `text`, each read when it is asked for. An error is the last of them.
+pub(super) fn split(text: &str) -> Documents<'_> {
     let text = text.trim_start_matches('\u{feff}');
-    let documents = super::json::split(text);
     #[cfg(feature = "yaml")]
-    if documents.iter().any(Result::is_err) {
-        // YAML's flow style also starts with a brace, so JSON's error stands only if both fail.
-        let yaml = super::yaml::split(text);
-        if !text.trim_start().starts_with(['{', '[']) || yaml.iter().all(Result::is_ok) {
-            return yaml;
-        }
+    return json_or_yaml(text);
+    #[cfg(not(feature = "yaml"))]
+    Box::new(json::split(text))
+}
+
+#[cfg(feature = "yaml")]
+fn json_or_yaml(text: &str) -> Documents<'_> {
+    use super::yaml;
+
+    let may_be_json = text.trim_start().starts_with(['{', '[']);
+    if !may_be_json && json::split(text).any(|document| document.is_err()) {
+        return yaml::split(text);
     }
-    documents
+    Box::new(json::split(text).enumerate().flat_map(|(index, document)| -> Documents<'_> {
+        // YAML's flow style also starts with a brace, so JSON's error stands only if both fail.
+        if document.is_err() && yaml::split(text).all(|document| document.is_ok()) {
+            return Box::new(yaml::split(text).skip(index));
+        }
+        Box::new(std::iter::once(document))
+    }))
+}
+
+/// The documents that `read` gives for each index. What follows broken syntax can look like
+/// documents without being any, so an error ends them.
+pub(super) fn until_error(
+    mut read: impl FnMut(usize) -> Result<Option<Document>>,
+) -> impl Iterator<Item = Result<Document>> {
+    let mut next_index = Some(0);
+    std::iter::from_fn(move || {
+        let index = next_index.take()?;
+        let document = read(index).transpose()?;
+        next_index = document.is_ok().then_some(index + 1);
+        Some(document.map_err(|error| error.with_origin(format_args!("document {}", index + 1))))
+    })
 }
 
 /// Something about a key that its author should know.
@@ -75,6 +107,9 @@ impl Remark {
 /// A map of `entries`. As with kubectl, the last of a repeated key counts.
 pub(super) fn to_map(mut entries: Vec<(Text, Value)>, remarks: &mut Vec<Remark>) -> Map {
     entries.sort_by(|left, right| left.0.cmp(&right.0));
+    if entries.windows(2).all(|pair| pair[0].0 != pair[1].0) {
+        return Map::from_sorted(entries);
+    }
     for repeats in entries.chunk_by(|left, right| left.0 == right.0) {
         let [(key, first), others @ ..] = repeats else { continue };
         if others.iter().any(|(_, other)| other != first) {

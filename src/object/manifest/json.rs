@@ -3,33 +3,32 @@
 use std::fmt;
 
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 
-use super::documents::{Document, Remark, to_map};
+use super::documents::{Document, Remark, to_map, until_error};
 use crate::value::{Number, Text};
 use crate::{Error, Result, Value};
 
-pub(super) fn split(text: &str) -> Vec<Result<Document>> {
+pub(super) fn split(text: &str) -> impl Iterator<Item = Result<Document>> {
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Parsed>();
-    let mut documents = Vec::new();
     // Lines are counted up to the start of each document, and only once.
     let (mut counted, mut line) = (0, 1);
-    loop {
+    until_error(move |index| {
         let start = text.len() - text[stream.byte_offset()..].trim_start().len();
         line += text[counted..start].matches('\n').count();
         counted = start;
-        let index = documents.len();
-        match stream.next() {
-            Some(Ok(Parsed(tree, remarks))) => {
-                documents.push(Ok(Document::new(tree, remarks, index, line)))
-            }
-            Some(Err(error)) => {
-                documents.push(Err(refusal(error, &text[start..])
-                    .with_origin(format_args!("document {}", index + 1))));
-                return documents;
-            }
-            None => return documents,
-        }
-    }
+        let parsed = stream.next().transpose().map_err(|error| refusal(error, &text[start..]))?;
+        Ok(parsed.map(|Parsed(tree, remarks)| Document {
+            has_items_as_text: true,
+            ..Document::new(tree, remarks, index, line)
+        }))
+    })
+}
+
+/// The tree of an item that [`split`] left as text.
+pub(super) fn read_item(item: &Value, remarks: &mut Vec<Remark>) -> Result<Value> {
+    let mut json = serde_json::Deserializer::from_str(item.as_str().unwrap_or_default());
+    Reader(remarks, Level::Inner).deserialize(&mut json).map_err(Error::json)
 }
 
 fn refusal(error: serde_json::Error, document: &str) -> Error {
@@ -45,13 +44,22 @@ struct Parsed(Value, Vec<Remark>);
 impl<'de> Deserialize<'de> for Parsed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut remarks = Vec::new();
-        let tree = Reader(&mut remarks).deserialize(deserializer)?;
+        let tree = Reader(&mut remarks, Level::Document).deserialize(deserializer)?;
         Ok(Self(tree, remarks))
     }
 }
 
 /// Reads any value. Unlike in a state, a key may be repeated and a fraction may be rounded.
-struct Reader<'r>(&'r mut Vec<Remark>);
+struct Reader<'r>(&'r mut Vec<Remark>, Level);
+
+/// Where a value stands. A list's items are left as text, so that only one at a time is a tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Level {
+    Document,
+    /// The document's `items`.
+    Items,
+    Inner,
+}
 
 impl<'de> DeserializeSeed<'de> for Reader<'_> {
     type Value = Value;
@@ -94,8 +102,14 @@ impl<'de> Visitor<'de> for Reader<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
         let mut items = Vec::new();
+        if self.1 != Level::Inner {
+            while let Some(item) = seq.next_element::<&RawValue>()? {
+                items.push(item.get().into());
+            }
+            return Ok(Value::List(items));
+        }
         let mut placed = self.0.len();
-        while let Some(item) = seq.next_element_seed(Reader(self.0))? {
+        while let Some(item) = seq.next_element_seed(Reader(self.0, Level::Inner))? {
             Remark::place(&mut self.0[placed..], items.len());
             placed = self.0.len();
             items.push(item);
@@ -112,7 +126,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
                     .visit_f64(map.next_value::<String>()?.parse().map_err(de::Error::custom)?);
             }
             let placed = self.0.len();
-            let value = map.next_value_seed(Reader(self.0))?;
+            let is_items = self.1 == Level::Document && key.as_str() == "items";
+            let level = if is_items { Level::Items } else { Level::Inner };
+            let value = map.next_value_seed(Reader(self.0, level))?;
             Remark::place(&mut self.0[placed..], key.as_str());
             entries.push((key, value));
         }

@@ -2,6 +2,7 @@
 
 mod documents;
 mod json;
+mod lists;
 mod scalar;
 mod typed;
 pub(crate) mod write;
@@ -11,8 +12,7 @@ mod yaml;
 use std::fmt;
 
 use self::documents::Remark;
-use crate::path::path;
-use crate::{Diagnostic, Error, ErrorKind, Path, Result, Severity, Step, Value};
+use crate::{Diagnostic, Error, ErrorKind, Path, Result, Severity, Value};
 
 /// An object read from a manifest file. `Debug` leaves its content out, which may be a Secret's.
 #[derive(Clone, PartialEq)]
@@ -28,6 +28,12 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    fn new(mut tree: Value, remarks: Vec<Remark>, position: String) -> Self {
+        let mut warnings = fill_null_entries(&mut tree);
+        warnings.extend(remarks.into_iter().map(Remark::into_warning));
+        Self { tree, position, warnings }
+    }
+
     /// The object's `kind`.
     pub fn kind(&self) -> &str {
         self.tree.field("kind").as_str().unwrap_or_default()
@@ -76,25 +82,26 @@ impl fmt::Debug for Manifest {
 /// # Ok::<(), k8s_tfstate::Error>(())
 /// ```
 pub fn read_manifests(text: &str) -> Vec<Result<Manifest>> {
-    read_kinds(text).into_iter().map(|found| found.and_then(with_api_version)).collect()
+    manifests(text).collect()
 }
 
-/// Like [`read_manifests`], but an object needs only its `kind`. That is enough to pass it over.
-pub(crate) fn read_kinds(text: &str) -> Vec<Result<Manifest>> {
-    let mut found = Vec::new();
-    for document in documents::split(text) {
-        match document {
-            Ok(document) => collect(
-                document.tree,
-                document.remarks,
-                &document.position,
-                &Path::root(),
-                &mut found,
-            ),
-            Err(error) => found.push(Err(error)),
-        }
-    }
-    found
+/// Like [`read_manifests`], one object at a time. A tree takes several times the memory of its
+/// text, so this is the call for the export of a whole cluster.
+///
+/// ```
+/// let text = r#"{"apiVersion": "v1", "kind": "SecretList", "items": [{}, {}]}"#;
+/// for manifest in k8s_tfstate::object::manifests(text) {
+///     assert_eq!(manifest?.kind(), "Secret");
+/// }
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
+pub fn manifests(text: &str) -> impl Iterator<Item = Result<Manifest>> {
+    read_kinds(text).map(|found| found.and_then(with_api_version))
+}
+
+/// Like [`manifests`], but an object needs only its `kind`. That is enough to pass it over.
+pub(crate) fn read_kinds(text: &str) -> impl Iterator<Item = Result<Manifest>> {
+    documents::split(text).flat_map(lists::objects)
 }
 
 pub(crate) fn with_api_version(manifest: Manifest) -> Result<Manifest> {
@@ -102,62 +109,6 @@ pub(crate) fn with_api_version(manifest: Manifest) -> Result<Manifest> {
         Ok(_) => Ok(manifest),
         Err(error) => Err(error.with_origin(manifest.position)),
     }
-}
-
-/// Adds the objects in `tree`, which stands `at` a path in its document. The remarks are about it.
-fn collect(
-    mut tree: Value,
-    remarks: Vec<Remark>,
-    document: &str,
-    at: &Path,
-    found: &mut Vec<Result<Manifest>>,
-) {
-    let position = || if at.is_root() { document.to_owned() } else { format!("{document}, {at}") };
-    match take_items(&mut tree) {
-        Err(error) => found.push(Err(error.with_origin(position()))),
-        Ok(None) => {
-            let mut warnings = fill_null_entries(&mut tree);
-            warnings.extend(remarks.into_iter().map(Remark::into_warning));
-            found.push(Ok(Manifest { tree, position: position(), warnings }));
-        }
-        Ok(Some((list, items))) => {
-            let remarks = Remark::by_item(remarks, &list, items.len());
-            for (i, (item, remarks)) in items.into_iter().zip(remarks).enumerate() {
-                collect(item, remarks, document, &at.concat(list.steps()).join(i), found);
-            }
-        }
-    }
-}
-
-/// The items of a list with their place in it, or `None` for a single object.
-fn take_items(tree: &mut Value) -> Result<Option<(Path, Vec<Value>)>> {
-    match tree {
-        Value::Null => return Ok(Some((Path::root(), Vec::new()))),
-        Value::List(items) => return Ok(Some((Path::root(), std::mem::take(items)))),
-        Value::Map(_) => {}
-        other => return Err(other.unexpected("a Kubernetes object")),
-    }
-    let kind = required_text(tree, "kind")?;
-    // A custom kind may be called `AllowList`, but a list has no name.
-    let is_named = kind != "List" && !tree.field("metadata").field("name").is_null();
-    let Some(item_kind) = kind.strip_suffix("List").filter(|_| !is_named).map(Value::from) else {
-        return Ok(None);
-    };
-    let mut items = match tree.get_mut("items").map(Value::take).unwrap_or_default() {
-        Value::List(items) => items,
-        Value::Null => Vec::new(),
-        other => return Err(other.unexpected("a list").within("items")),
-    };
-    // The server does not repeat the kind in each item of a `ServiceList`.
-    for item in items.iter_mut().filter(|_| !item_kind.is_zero()) {
-        let Value::Map(item) = item else { continue };
-        for (name, implied) in [("apiVersion", tree.field("apiVersion")), ("kind", &item_kind)] {
-            if item.get(name).is_none_or(Value::is_null) {
-                item.insert(name, implied.clone());
-            }
-        }
-    }
-    Ok(Some((path!["items"], items)))
 }
 
 fn required_text<'t>(tree: &'t Value, name: &str) -> Result<&'t str> {
@@ -174,14 +125,15 @@ fn fill_null_entries(tree: &mut Value) -> Vec<Diagnostic> {
     let is_core = tree.field("apiVersion").as_str() == Some("v1");
     let maps = [["metadata", "annotations"], ["metadata", "labels"], ["spec", "selector"]];
     let mut warnings = Vec::new();
-    for names in &maps[..if is_core { 3 } else { 2 }] {
-        let steps = names.map(Step::from);
-        let Some(Value::Map(map)) = tree.at_mut(&steps) else { continue };
+    for [parent, name] in maps.into_iter().take(if is_core { 3 } else { 2 }) {
+        let Some(Value::Map(map)) = tree.get_mut(parent).and_then(|it| it.get_mut(name)) else {
+            continue;
+        };
         for (key, value) in map.iter_mut().filter(|(_, value)| value.is_null()) {
             *value = "".into();
             warnings.push(Diagnostic::new(
                 Severity::Warning,
-                Path::from(&steps[..]).join(key),
+                Path::from_iter([parent, name, key]),
                 "the value is null, which the server reads as empty text",
                 r#"write "" or remove the key"#,
             ));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
 
-use super::documents::{Document, Remark, to_map};
+use super::documents::{Document, Documents, Remark, to_map, until_error};
 use super::scalar::resolve;
 use crate::error::MAX_DEPTH;
 use crate::value::{Map, Text};
@@ -13,28 +13,23 @@ use crate::{Error, ErrorKind, Result, Value};
 /// About how many bytes a value takes in memory, apart from its text.
 const VALUE_SIZE: usize = 64;
 
-pub(super) fn split(text: &str) -> Vec<Result<Document>> {
+pub(super) fn split(text: &str) -> Documents<'_> {
     // Files that were joined together can have a byte-order mark each.
-    let text = &text.replace("\n\u{feff}", "\n");
+    if text.contains("\n\u{feff}") {
+        let documents: Vec<_> = documents(&text.replace("\n\u{feff}", "\n")).collect();
+        return Box::new(documents.into_iter());
+    }
+    Box::new(documents(text))
+}
+
+fn documents(text: &str) -> impl Iterator<Item = Result<Document>> {
     let mut reader = Reader {
         events: Parser::new_from_str(text),
         anchors: HashMap::new(),
         remarks: Vec::new(),
         allowance: 32 * text.len() + (4 << 20),
     };
-    let mut documents = Vec::new();
-    loop {
-        let index = documents.len();
-        match reader.document(index) {
-            Ok(Some(document)) => documents.push(Ok(document)),
-            Ok(None) => return documents,
-            // What follows broken syntax can look like documents without being any.
-            Err(error) => {
-                documents.push(Err(error.with_origin(format_args!("document {}", index + 1))));
-                return documents;
-            }
-        }
-    }
+    until_error(move |index| reader.document(index))
 }
 
 struct Reader<'t> {
@@ -99,6 +94,7 @@ impl<'t> Reader<'t> {
         loop {
             let (event, _) = self.next()?;
             if !event.is_node() {
+                items.shrink_to_fit();
                 return Ok(Value::List(items));
             }
             let placed = self.remarks.len();
@@ -129,6 +125,8 @@ impl<'t> Reader<'t> {
             }
         }
         if merges.is_empty() {
+            // A whole cluster can be one document, in which spare room would add up.
+            entries.shrink_to_fit();
             return Ok(Value::Map(to_map(entries, &mut self.remarks)));
         }
         self.merge(entries, &merges).map(Value::Map)
