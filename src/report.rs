@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Error, Path};
+use crate::{Error, Path, Step};
 
 /// Whether a [`Diagnostic`] stops the operation. It serializes as `"error"` or `"warning"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -82,6 +82,11 @@ pub struct Change {
 impl Change {
     pub(crate) fn dropped(path: Path, reason: impl Into<String>) -> Self {
         Self { path, moved_to: None, reason: reason.into() }
+    }
+
+    /// Records that these changes were made inside the child at `step`.
+    pub(crate) fn place(changes: &mut [Self], step: impl Into<Step> + Copy) {
+        changes.iter_mut().for_each(|change| change.path.prepend(step.into()));
     }
 }
 

@@ -22,7 +22,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::schema::{Place, Usage};
+use crate::schema::{Block, Nesting, Usage};
 use crate::value::display::{Layout, Printer, Quoted, is_identifier};
 use crate::{Error, ErrorKind, Result, State, Value};
 
@@ -36,16 +36,17 @@ pub fn resource(type_name: &str, name: &str, state: &State) -> Result<String> {
     check_names([type_name, name])?;
     let mut state = state.clone();
     let schema = state.schema().clone();
-    clear_computed(Place::root(&schema), state.value_mut());
+    clear_computed(schema.block(), state.value_mut());
     if state.is_null() {
         return Err(state.value().unexpected("an object"));
     }
     check_writable(state.value()).map_err(|error| state.withhold_error(error))?;
-    let body = fmt::from_fn(|f| {
-        let mut printer = Printer { uses_heredocs: true, ..Printer::new(f, Layout::Fmt) };
-        printer.block(state.schema().block(), state.value())
-    });
-    Ok(format!("resource \"{type_name}\" \"{name}\" {body}\n"))
+    let mut text = format!("resource \"{type_name}\" \"{name}\" ");
+    // Most resources fit, so the text is seldom moved as it grows.
+    text.reserve(1024);
+    let mut printer = Printer { uses_heredocs: true, ..Printer::new(&mut text, Layout::Fmt) };
+    printer.block(schema.block(), state.value()).expect("a String takes any text");
+    Ok(text + "\n")
 }
 
 /// An `import` block that brings the object `id` under a resource.
@@ -114,13 +115,19 @@ impl Names {
 }
 
 /// Terraform refuses a configuration that sets what only the provider may.
-fn clear_computed(place: Place<'_>, value: &mut Value) {
-    if place.attribute.is_some_and(|attribute| attribute.usage == Usage::Computed) {
-        *value = Value::Null;
-    } else if place.block.is_some() {
-        // Loose blocks are wrapped in one dynamic value.
-        let value = if let Value::Dynamic(blocks) = value { blocks.value_mut() } else { value };
-        value.edit_children(|step, child| clear_computed(place.child(&step), child));
+fn clear_computed(block: &Block, instance: &mut Value) {
+    let Value::Object(object) = instance else { return };
+    for (attribute, value) in block.attributes().iter().zip(object.values_mut()) {
+        if attribute.usage == Usage::Computed {
+            *value = Value::Null;
+        } else if let Some(nested) = attribute.nested() {
+            // Loose blocks are wrapped in one dynamic value.
+            let value = if let Value::Dynamic(blocks) = value { blocks.value_mut() } else { value };
+            match nested.nesting {
+                Nesting::Single | Nesting::Group => clear_computed(&nested.block, value),
+                _ => value.edit_children(|_, item| clear_computed(&nested.block, item)),
+            }
+        }
     }
 }
 
@@ -139,8 +146,11 @@ fn check_writable(value: &Value) -> Result<()> {
         Value::Number(number) if !number.is_finite() => {
             Err(Error::new(ErrorKind::OutOfRange, "HCL has no infinity"))
         }
-        _ => value.children().try_for_each(|(step, child)| {
-            check_writable(child).map_err(|error| error.within(step))
+        Value::Map(_) | Value::Object(_) => value
+            .entries()
+            .try_for_each(|(key, entry)| check_writable(entry).map_err(|error| error.within(key))),
+        _ => value.items().iter().enumerate().try_for_each(|(index, item)| {
+            check_writable(item).map_err(|error| error.within(value.item_step(index)))
         }),
     }
 }

@@ -3,8 +3,6 @@
 //! A complete shape has the provider's names and blocks, but also the fields that the provider
 //! lacks, and null where the provider writes a zero.
 
-use std::fmt::Display;
-
 use super::ResourceType;
 use super::exceptions::Zero;
 use super::layout::{Field, Layout};
@@ -34,9 +32,9 @@ impl ResourceType {
         &self,
         complete: &State,
         hidden_keys: HiddenKeys,
-        target: &dyn Display,
+        target: &str,
     ) -> Converted {
-        let mut walk = Narrowing { hidden_keys, target, path: Path::root(), changes: Vec::new() };
+        let mut walk = Narrowing { hidden_keys, target, changes: Vec::new() };
         let tree = walk.block(self.layout(), complete.schema().block(), complete.value());
         let mut changes = walk.changes;
         complete.withhold_changes(&mut changes);
@@ -53,13 +51,26 @@ impl ResourceType {
 
 fn widen_block(layout: &Layout, complete: &Block, block: &Value, zeros: Zeros) -> Value {
     let Value::Object(object) = block else { return block.clone() };
-    let widen = |attribute: &Attribute| match layout.position_of_attribute(attribute.name()) {
+    let widen = |(attribute, position): (&Attribute, Option<usize>)| match position {
         Some(position) if layout.fields[position].applies(block) => {
             widen_field(&layout.fields[position], attribute, &object.values()[position], zeros)
         }
         _ => attribute.unset(),
     };
-    complete.object_type().instantiate(complete.attributes().iter().map(widen).collect())
+    complete.object_type().instantiate(paired(layout, complete).map(widen).collect())
+}
+
+/// Each attribute of `complete`, with the position of the provider's field of that name. A
+/// complete shape has every one of those, and both are sorted, so no name needs a search.
+fn paired<'b>(
+    layout: &'b Layout,
+    complete: &'b Block,
+) -> impl Iterator<Item = (&'b Attribute, Option<usize>)> {
+    let mut fields = layout.fields.iter().enumerate().peekable();
+    complete.attributes().iter().map(move |attribute| {
+        let field = fields.next_if(|(_, field)| field.name == attribute.name());
+        (attribute, field.map(|(position, _)| position))
+    })
 }
 
 fn widen_field(field: &Field, attribute: &Attribute, stored: &Value, zeros: Zeros) -> Value {
@@ -110,32 +121,29 @@ fn each_block(blocks: &Value, mut convert: impl FnMut(Option<usize>, &Value) -> 
 /// One walk over a complete state.
 struct Narrowing<'a> {
     hidden_keys: HiddenKeys,
-    target: &'a dyn Display,
-    path: Path,
+    target: &'a str,
+    /// Their paths start at the value at hand, and grow as the walk returns.
     changes: Vec<Change>,
 }
 
 impl Narrowing<'_> {
     fn block(&mut self, layout: &Layout, complete: &Block, block: &Value) -> Value {
         let Value::Object(object) = block else { return block.clone() };
-        let mut values = layout.unset.clone();
-        for (attribute, value) in complete.attributes().iter().zip(object.values()) {
+        let mut values = Vec::with_capacity(layout.fields.len());
+        for ((attribute, position), value) in paired(layout, complete).zip(object.values()) {
+            let first = self.changes.len();
             // A setting such as `timeouts` is stored as it was configured, null included.
-            if attribute.is_unset(value) && attribute.api_name.is_some() {
-                continue;
-            }
-            self.path.push(attribute.name());
-            match layout.position_of_attribute(attribute.name()) {
-                Some(position) if layout.fields[position].applies(block) => {
-                    values[position] = self.field(&layout.fields[position], attribute, value);
-                }
-                _ => {
-                    if !value.is_null() {
-                        self.report_not_held(self.path.clone());
-                    }
+            let is_unset = attribute.is_unset(value) && attribute.api_name.is_some();
+            let field = position.map(|position| &layout.fields[position]);
+            if let Some(field) = field.filter(|field| !is_unset && field.applies(block)) {
+                values.push(self.field(field, attribute, value));
+            } else {
+                values.extend(position.map(|position| layout.unset[position].clone()));
+                if !is_unset && !value.is_null() {
+                    self.report_not_held(Path::root());
                 }
             }
-            self.path.pop();
+            Change::place(&mut self.changes[first..], attribute.name());
         }
         layout.block.object_type().instantiate(values)
     }
@@ -143,18 +151,24 @@ impl Narrowing<'_> {
     fn field(&mut self, field: &Field, attribute: &Attribute, value: &Value) -> Value {
         if let (Some(inner), Some(nested)) = (field.layout(), attribute.nested()) {
             return each_block(value, |index, block| {
-                let Some(index) = index else { return self.block(inner, &nested.block, block) };
-                self.path.push(index);
+                let first = self.changes.len();
                 let narrowed = self.block(inner, &nested.block, block);
-                self.path.pop();
+                if let Some(index) = index {
+                    Change::place(&mut self.changes[first..], index);
+                }
                 narrowed
             });
         }
         if is_written_for_unset(field, value) {
-            self.report_not_held(self.path.clone());
+            self.report_not_held(Path::root());
+        }
+        let drops_keys = self.hidden_keys == HiddenKeys::Drop && !field.rules.is_empty();
+        let loses_key = drops_keys && value.entries().any(|(key, _)| field.hides_key(key));
+        if !loses_key && value.is_ascii() {
+            return value.clone();
         }
         let mut stored = value.composed();
-        if let (Value::Map(map), HiddenKeys::Drop) = (&mut stored, self.hidden_keys) {
+        if let (Value::Map(map), true) = (&mut stored, drops_keys) {
             map.retain(|key, _| !field.hides_key(key));
         }
         if stored != *value {
@@ -167,14 +181,14 @@ impl Narrowing<'_> {
     fn report_differences(&mut self, value: &Value, stored: &Value) {
         const RECOMPOSED: &str = "Terraform stores this text in another Unicode form";
         if !matches!(value, Value::Map(_) | Value::List(_)) {
-            self.changes.push(Change::dropped(self.path.clone(), RECOMPOSED));
+            self.changes.push(Change::dropped(Path::root(), RECOMPOSED));
             return;
         }
         for (step, child) in value.children().filter(|(_, child)| !child.is_null()) {
             match stored.child(&step) {
-                None => self.report_not_held(self.path.join(step)),
+                None => self.report_not_held(Path::from_iter([step])),
                 Some(other) if other != child => {
-                    self.changes.push(Change::dropped(self.path.join(step), RECOMPOSED));
+                    self.changes.push(Change::dropped(Path::from_iter([step]), RECOMPOSED));
                 }
                 Some(_) => {}
             }
@@ -182,7 +196,7 @@ impl Narrowing<'_> {
     }
 
     fn report_not_held(&mut self, path: Path) {
-        let reason = format!("the {} shape does not hold it", self.target);
+        let reason = ["the ", self.target, " shape does not hold it"].concat();
         self.changes.push(Change::dropped(path, reason));
     }
 }

@@ -250,9 +250,7 @@ impl<'a> Reading<'a> {
     ) -> Result<T> {
         let first = self.changes.len();
         let result = read(self).map_err(|error| error.within(step));
-        for change in &mut self.changes[first..] {
-            change.path.prepend(step.into());
-        }
+        Change::place(&mut self.changes[first..], step);
         result
     }
 

@@ -1,5 +1,6 @@
 //! A state as text: attributes first, then blocks.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use serde::{Serialize, Serializer};
@@ -73,21 +74,21 @@ impl Serialize for Redacted<'_> {
 impl<W: Write> Printer<W> {
     /// Writes one instance of `block` in braces. Nulls are left out.
     pub(crate) fn block(&mut self, block: &Block, instance: &Value) -> fmt::Result {
-        let mut plain = Vec::new();
+        let values = if let Value::Object(it) = instance.concrete() { it.values() } else { &[] };
+        let mut plain = Vec::with_capacity(values.len());
         let mut blocks = Vec::new();
-        for attribute in block.attributes() {
-            let value = instance.field(attribute.name());
+        for (attribute, value) in block.attributes().iter().zip(values) {
             if value.is_null() {
                 continue;
             }
             match as_blocks(attribute, value) {
                 Some(nested) => blocks.extend(nested),
-                None => plain.push((attribute.name().to_owned(), value)),
+                None => plain.push((Cow::Borrowed(attribute.name()), value)),
             }
         }
         if self.layout == Layout::Fmt {
             // `name` comes first. Values of several lines come last, so that the rest align.
-            plain.sort_by_key(|(name, value)| (self.spans_lines(value), name != "name"));
+            plain.sort_by_key(|(name, value)| (self.layout.spans_lines(value), name != "name"));
         }
         if plain.is_empty() && blocks.is_empty() {
             return self.out.write_str("{}");
@@ -100,7 +101,8 @@ impl<W: Write> Printer<W> {
                     printer.out.write_char('\n')?;
                 }
                 printer.indent()?;
-                write!(printer.out, "{} ", nested.header)?;
+                printer.out.write_str(&nested.header)?;
+                printer.out.write_char(' ')?;
                 printer.block(nested.block, nested.instance)?;
                 printer.out.write_char('\n')?;
             }
@@ -112,7 +114,7 @@ impl<W: Write> Printer<W> {
 /// One nested block, ready to be written.
 struct NestedBlock<'a> {
     /// What stands before its opening brace.
-    header: String,
+    header: Cow<'a, str>,
     block: &'a Block,
     instance: &'a Value,
 }
@@ -126,12 +128,12 @@ fn as_blocks<'a>(attribute: &'a Attribute, value: &'a Value) -> Option<Vec<Neste
     let name = attribute.name();
     let headed = |header, instance| NestedBlock { header, block: &nested.block, instance };
     let blocks: Vec<_> = match nested.nesting {
-        Nesting::Single | Nesting::Group => vec![headed(name.to_owned(), value)],
+        Nesting::Single | Nesting::Group => vec![headed(name.into(), value)],
         Nesting::List | Nesting::Set => {
-            value.items().iter().map(|item| headed(name.to_owned(), item)).collect()
+            value.items().iter().map(|item| headed(name.into(), item)).collect()
         }
         Nesting::Map => {
-            let header = |key| format!("{name} {}", Quoted::new(key));
+            let header = |key| format!("{name} {}", Quoted::new(key)).into();
             value.entries().map(|(key, item)| headed(header(key), item)).collect()
         }
     };

@@ -90,7 +90,7 @@ impl Map {
 
     /// The value at `key`.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.find(|candidate| candidate.cmp(key))
+        self.position(key).ok().map(|i| &self.0[i].1)
     }
 
     /// The value at `key`, for editing.
@@ -128,6 +128,12 @@ impl Map {
         self.0.iter_mut().map(|(key, value)| (key.as_str(), value))
     }
 
+    #[inline]
+    pub(super) fn entry(&self, position: usize) -> (&str, &Value) {
+        let (key, value) = &self.0[position];
+        (key, value)
+    }
+
     /// Searches for a key that the caller has only in pieces. `compare` tells how a key of the map
     /// compares with the wanted one.
     pub(crate) fn find(&self, compare: impl Fn(&str) -> Ordering) -> Option<&Value> {
@@ -161,7 +167,7 @@ impl Map {
     }
 
     fn position(&self, key: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(candidate, _)| candidate.as_str().cmp(key))
+        self.0.binary_search_by(|(candidate, _)| Text::order(candidate, key))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Values as text in HCL's syntax, for people and for `.tf` files.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use super::{Value, heredoc};
@@ -38,7 +39,8 @@ impl<W: Write> Printer<W> {
         [open, close]: [char; 2],
         body: impl FnOnce(&mut Self) -> fmt::Result,
     ) -> fmt::Result {
-        writeln!(self.out, "{open}")?;
+        self.out.write_char(open)?;
+        self.out.write_char('\n')?;
         self.depth += 1;
         body(self)?;
         self.depth -= 1;
@@ -52,7 +54,7 @@ impl<W: Write> Printer<W> {
             Value::Unknown(unknown) => self.out.write_str(unknown.placeholder()),
             Value::Bool(flag) => write!(self.out, "{flag}"),
             Value::Number(number) => write!(self.out, "{number}"),
-            Value::String(text) => write!(self.out, "{}", Quoted::new(text)),
+            Value::String(text) => Quoted::new(text).write(&mut self.out),
             keyed @ (Value::Object(_) | Value::Map(_)) => self.keyed(keyed),
             sequence => self.sequence(sequence),
         }
@@ -61,7 +63,7 @@ impl<W: Write> Printer<W> {
     /// Writes an object or a map.
     fn keyed(&mut self, keyed: &Value) -> fmt::Result {
         let entries: Vec<_> =
-            self.shown(keyed).map(|(key, item)| (self.key(keyed, key), item)).collect();
+            self.layout.shown(keyed).map(|(key, item)| (self.layout.key(keyed, key), item)).collect();
         if entries.is_empty() {
             return self.out.write_str("{}");
         }
@@ -70,7 +72,7 @@ impl<W: Write> Printer<W> {
 
     /// Writes a list, set or tuple.
     fn sequence(&mut self, sequence: &Value) -> fmt::Result {
-        if self.spans_lines(sequence) {
+        if self.layout.spans_lines(sequence) {
             return self.bracket(['[', ']'], |printer| {
                 for item in sequence.items() {
                     printer.indent()?;
@@ -91,58 +93,57 @@ impl<W: Write> Printer<W> {
     }
 
     /// Writes a `key = value` line for each entry.
-    pub(crate) fn assignments(&mut self, entries: &[(String, &Value)]) -> fmt::Result {
+    pub(crate) fn assignments(&mut self, entries: &[(Cow<'_, str>, &Value)]) -> fmt::Result {
         // `terraform fmt` aligns only runs of one-line values.
-        let aligned = |value| self.layout == Layout::Show || !self.spans_lines(value);
-        let runs: Vec<_> =
-            entries.chunk_by(|left, right| aligned(left.1) && aligned(right.1)).collect();
-        for run in runs {
+        let layout = self.layout;
+        let aligned = |value| layout == Layout::Show || !layout.spans_lines(value);
+        for run in entries.chunk_by(|left, right| aligned(left.1) && aligned(right.1)) {
             let width = run.iter().map(|(key, _)| key.chars().count()).max().unwrap_or(0);
             for (key, value) in run {
                 self.indent()?;
-                write!(self.out, "{key}{} = ", " ".repeat(width - key.chars().count()))?;
-                match value.as_str() {
-                    Some(text) if self.uses_heredocs && heredoc::fits(text) => {
-                        self.heredoc(text)?
-                    }
-                    _ => self.value(value)?,
+                self.out.write_str(key)?;
+                (key.chars().count()..width).try_for_each(|_| self.out.write_char(' '))?;
+                self.out.write_str(" = ")?;
+                match value.as_str().filter(|text| self.uses_heredocs && heredoc::fits(text)) {
+                    Some(text) => self.heredoc(text)?,
+                    None => self.value(value)?,
                 }
                 self.out.write_char('\n')?;
             }
         }
         Ok(())
     }
+}
 
+impl Layout {
     /// The entries to write. `terraform state show` leaves out an object's null attributes.
-    fn shown<'v>(
-        &self,
-        keyed: &'v Value,
-    ) -> impl Iterator<Item = (&'v str, &'v Value)> + use<'v, W> {
-        let skips_nulls =
-            self.layout == Layout::Show && matches!(keyed.concrete(), Value::Object(_));
+    fn shown(self, keyed: &Value) -> impl Iterator<Item = (&str, &Value)> {
+        let skips_nulls = self == Self::Show && matches!(keyed.concrete(), Value::Object(_));
         keyed.entries().filter(move |(_, item)| !(skips_nulls && item.is_null()))
     }
 
     /// Whether `value` is written on several lines. A heredoc does not count.
-    pub(crate) fn spans_lines(&self, value: &Value) -> bool {
-        match (value.as_slice(), self.layout) {
-            (Some(items), Layout::Show) => !items.is_empty(),
-            (Some(items), Layout::Fmt) => {
-                items.len() > 4 || items.iter().any(|item| item.children().next().is_some())
-            }
+    pub(crate) fn spans_lines(self, value: &Value) -> bool {
+        let has_children = |item: &Value| !item.items().is_empty() || item.entries().len() > 0;
+        match (value.as_slice(), self) {
+            (Some(items), Self::Show) => !items.is_empty(),
+            (Some(items), Self::Fmt) => items.len() > 4 || items.iter().any(has_children),
             (None, _) => self.shown(value).next().is_some(),
         }
     }
 
     /// `key` as it is written in `parent`. `terraform state show` quotes every key of a map.
-    fn key(&self, parent: &Value, key: &str) -> String {
-        let shown_map = self.layout == Layout::Show && matches!(parent, Value::Map(_));
+    fn key<'k>(self, parent: &Value, key: &'k str) -> Cow<'k, str> {
+        let shown_map = self == Self::Show && matches!(parent, Value::Map(_));
         // As a first key, a bare `for` would start a comprehension.
         if is_identifier(key) && key != "for" && !shown_map {
-            return key.to_owned();
+            return key.into();
         }
+        let mut quoted = String::with_capacity(key.len() + 2);
         // `terraform fmt` measures keys in graphemes, which only for ASCII is plain to count.
-        Quoted { text: key, ascii: self.layout == Layout::Fmt }.to_string()
+        let written = Quoted { text: key, ascii: self == Self::Fmt }.write(&mut quoted);
+        written.expect("a String takes any text");
+        quoted.into()
     }
 }
 
@@ -171,7 +172,7 @@ impl<'a> Quoted<'a> {
     }
 
     /// Writes a character that has no short escape: as it is if possible, and else by its code.
-    fn write_plain_or_by_code(&self, f: &mut fmt::Formatter<'_>, c: char) -> fmt::Result {
+    fn write_plain_or_by_code(&self, f: &mut impl Write, c: char) -> fmt::Result {
         let is_plain = matches!(c, ' '..='~') || (!self.ascii && !is_invisible(c));
         if is_plain {
             return f.write_char(c);
@@ -181,23 +182,31 @@ impl<'a> Quoted<'a> {
             code => write!(f, "\\U{code:08x}"),
         }
     }
-}
 
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write(&self, f: &mut impl Write) -> fmt::Result {
         f.write_char('"')?;
-        for (i, c) in self.text.char_indices() {
+        // Nearly all text is plain to its end, and is copied in one piece.
+        let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'$' | b'%');
+        let (plain, rest) = self.text.split_at(self.text.bytes().take_while(is_plain).count());
+        f.write_str(plain)?;
+        for (i, c) in rest.char_indices() {
             match c {
                 '"' | '\\' => write!(f, "\\{c}")?,
                 '\n' => f.write_str("\\n")?,
                 '\r' => f.write_str("\\r")?,
                 '\t' => f.write_str("\\t")?,
                 // `${` and `%{` start a template, unless their first character is doubled.
-                '$' | '%' if self.text[i + 1..].starts_with('{') => write!(f, "{c}{c}")?,
+                '$' | '%' if rest[i + 1..].starts_with('{') => write!(f, "{c}{c}")?,
                 other => self.write_plain_or_by_code(f, other)?,
             }
         }
         f.write_char('"')
+    }
+}
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f)
     }
 }
 

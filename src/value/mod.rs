@@ -221,14 +221,19 @@ impl Value {
     }
 
     /// The attributes of an object or the entries of a map, sorted; nothing for other values.
-    pub fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
-        let (object, map) = match self.concrete() {
-            Self::Object(object) => (Some(object.iter()), None),
-            Self::Map(map) => (None, Some(map.iter())),
-            _ => (None, None),
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = (&str, &Self)> {
+        let keyed = self.concrete();
+        let count = match keyed {
+            Self::Object(object) => object.values.len(),
+            Self::Map(map) => map.len(),
+            _ => 0,
         };
-        // At most one of the two is there. Chaining them gives one type of iterator for both.
-        object.into_iter().flatten().chain(map.into_iter().flatten())
+        // Going by position is faster than chaining an iterator of each sort.
+        (0..count).map(move |i| match keyed {
+            Self::Object(object) => (object.names.as_slice()[i].as_str(), &object.values[i]),
+            Self::Map(map) => map.entry(i),
+            _ => unreachable!("it has no entries"),
+        })
     }
 
     /// Moves the value out, leaving null.

@@ -1,12 +1,12 @@
 //! Strings that stay inline while they are short.
 
-use std::{borrow::Borrow, fmt, ops::Deref};
+use std::{borrow::Borrow, cmp::Ordering, fmt, ops::Deref};
 
 use compact_str::CompactString;
 use unicode_normalization::UnicodeNormalization;
 
 /// A string that needs no allocation while it is short. Use it as a `&str`.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Text(CompactString);
 
 impl Text {
@@ -21,12 +21,32 @@ impl Text {
         if text.is_ascii() { text.into() } else { Self(text.nfc().collect()) }
     }
 
+    /// The order of `str`. Most keys differ in their first byte, which saves a call of `memcmp`.
+    #[inline]
+    pub(super) fn order(left: &str, right: &str) -> Ordering {
+        left.as_bytes().first().cmp(&right.as_bytes().first()).then_with(|| left.cmp(right))
+    }
+
     pub(crate) fn display(value: impl fmt::Display) -> Self {
         Self(compact_str::format_compact!("{value}"))
     }
 
     pub(crate) fn concat(parts: &[&str]) -> Self {
         Self(parts.iter().copied().collect())
+    }
+}
+
+impl Ord for Text {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        Self::order(self, other)
+    }
+}
+
+impl PartialOrd for Text {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -131,7 +131,21 @@ impl Value {
     /// Equality as Terraform sees it in a plan: it puts all text in Unicode's composed form, and
     /// ignores what is known about unknowns.
     pub(crate) fn equivalent(&self, other: &Self) -> bool {
-        self == other || self.composed().unrefined() == other.composed().unrefined()
+        let is_settled = |value: &Self| value.is_wholly_known() && value.is_ascii();
+        if self == other || is_settled(self) && is_settled(other) {
+            return self == other;
+        }
+        self.composed().unrefined() == other.composed().unrefined()
+    }
+
+    /// Whether every string and key is ASCII, and so [composed](Self::composed) already.
+    pub(crate) fn is_ascii(&self) -> bool {
+        match self.concrete() {
+            Self::String(text) => text.is_ascii(),
+            Self::Map(map) => map.iter().all(|(key, value)| key.is_ascii() && value.is_ascii()),
+            Self::Object(object) => object.values().iter().all(Self::is_ascii),
+            other => other.items().iter().all(Self::is_ascii),
+        }
     }
 
     /// A copy with every string and key in Unicode's composed form (NFC).

@@ -56,11 +56,11 @@ pub(super) fn to_configuration(service: Service, state: &State) -> Result<State>
     // The provider's default is fixed, unlike kubectl's.
     service.metadata.namespace.take_if(|namespace| namespace == DEFAULT_NAMESPACE);
     let mut config = flatten(&service).with_marks(state.sensitive_paths());
-    config.set("id", Value::Null)?;
+    config.value_mut().replace_at(&["id".into()], Value::Null);
     if state.value().field("wait_for_load_balancer").as_bool() == Some(false) {
         config.set("wait_for_load_balancer", false)?;
     }
-    if let Some(timeouts) = state.value().get("timeouts") {
+    if let Some(timeouts) = state.value().get("timeouts").filter(|it| !it.is_null()) {
         config.set("timeouts", timeouts.clone())?;
     }
     Ok(config)
@@ -87,19 +87,6 @@ fn clean(service: Service) -> Service {
     }
 }
 
-/// The fields that have a default, each before those that its default depends on.
-const REMOVALS: [fn(&mut ServiceSpec); 9] = [
-    |spec| spec.allocate_load_balancer_node_ports = None,
-    |spec| spec.cluster_ips = None,
-    |spec| spec.external_traffic_policy = None,
-    |spec| spec.internal_traffic_policy = None,
-    |spec| spec.ip_families = None,
-    |spec| spec.ip_family_policy = None,
-    |spec| spec.session_affinity_config = None,
-    |spec| spec.session_affinity = None,
-    |spec| spec.type_ = None,
-];
-
 /// Unsets each field that the server would fill in with the very same value.
 fn without_defaults(mut spec: ServiceSpec) -> ServiceSpec {
     // No other default depends on the ports, and they may be many.
@@ -109,19 +96,25 @@ fn without_defaults(mut spec: ServiceSpec) -> ServiceSpec {
         port.target_port.take_if(|target| *target == IntOrString::Int(port.port));
     }
 
-    let with_defaults = |spec: &ServiceSpec| {
-        let mut spec = spec.clone();
-        defaults::fill(&mut spec);
-        spec
-    };
-    let whole = with_defaults(&spec);
-    spec = whole.clone();
-    for remove in REMOVALS {
-        let mut smaller = spec.clone();
-        remove(&mut smaller);
-        if with_defaults(&smaller) == whole {
-            spec = smaller;
-        }
+    defaults::fill(&mut spec);
+    let whole = spec.clone();
+    macro_rules! unset_if_default {
+        ($($field:ident),+) => {{
+            let mut refilled = ServiceSpec { $($field: None,)+ ..whole.clone() };
+            defaults::fill(&mut refilled);
+            $(spec.$field.take_if(|_| refilled.$field == whole.$field);)+
+        }};
     }
+    // No default depends on another field of its own group, so one trial serves each group.
+    unset_if_default!(type_);
+    unset_if_default!(ip_families, session_affinity_config);
+    unset_if_default!(
+        allocate_load_balancer_node_ports,
+        cluster_ips,
+        external_traffic_policy,
+        internal_traffic_policy,
+        ip_family_policy,
+        session_affinity
+    );
     ServiceSpec { ports, ..spec }
 }

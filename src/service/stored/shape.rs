@@ -95,7 +95,7 @@ impl Shape {
             Self::Complete => Ok(whole(complete)),
             Self::CompleteData => self.reshape(&complete),
             Self::Hashicorp | Self::HashicorpData => {
-                Ok(self.hashicorp_type().narrow(&complete, HiddenKeys::Drop, &self))
+                Ok(self.hashicorp_type().narrow(&complete, HiddenKeys::Drop, self.name()))
             }
         }
     }
@@ -139,7 +139,7 @@ impl Shape {
 /// A complete state as HashiCorp's resource stores it if all of its keys are configured.
 pub(crate) fn to_configured_hashicorp(complete: &State) -> Converted {
     let shape = Shape::Hashicorp;
-    shape.hashicorp_type().narrow(complete, HiddenKeys::Keep, &shape)
+    shape.hashicorp_type().narrow(complete, HiddenKeys::Keep, shape.name())
 }
 
 /// `state` in the complete shape, which holds everything that the others do.
