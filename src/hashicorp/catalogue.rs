@@ -71,9 +71,11 @@ impl ResourceType {
 
     /// The newest resource type for objects of this API version and kind.
     pub fn for_kind(api_version: &str, kind: &str) -> Option<&'static Self> {
-        let mut of_kind =
-            Self::all().iter().filter(|it| it.kind == kind && it.api_version() == api_version);
-        of_kind.find(|it| it.mode() == Mode::Managed && it.is_first_choice())
+        static NEWEST: LazyLock<Vec<&ResourceType>> = LazyLock::new(|| {
+            let resources = ResourceType::all().iter().filter(|it| it.mode() == Mode::Managed);
+            resources.filter(|it| it.is_first_choice()).collect()
+        });
+        NEWEST.iter().copied().find(|it| it.kind == kind && it.api_version() == api_version)
     }
 
     /// Whether it is the type that a new configuration would use for any object of its kind.

@@ -57,19 +57,22 @@ fn widen_block(layout: &Layout, complete: &Block, block: &Value, zeros: Zeros) -
         }
         _ => attribute.unset(),
     };
-    complete.object_type().instantiate(paired(layout, complete).map(widen).collect())
+    let mut values = Vec::with_capacity(complete.attributes().len());
+    values.extend(paired(layout, complete).map(widen));
+    complete.object_type().instantiate(values)
 }
 
-/// Each attribute of `complete`, with the position of the provider's field of that name. A
-/// complete shape has every one of those, and both are sorted, so no name needs a search.
+/// Each attribute of `complete`, with the position of the provider's field of that name.
 fn paired<'b>(
     layout: &'b Layout,
     complete: &'b Block,
 ) -> impl Iterator<Item = (&'b Attribute, Option<usize>)> {
-    let mut fields = layout.fields.iter().enumerate().peekable();
-    complete.attributes().iter().map(move |attribute| {
-        let field = fields.next_if(|(_, field)| field.name == attribute.name());
-        (attribute, field.map(|(position, _)| position))
+    // Both are sorted, so each search starts where the last one ended.
+    complete.attributes().iter().scan(0, |next, attribute| {
+        let mut later = *next..layout.fields.len();
+        let position = later.find(|i| layout.fields[*i].name == attribute.name());
+        *next = position.map_or(*next, |position| position + 1);
+        Some((attribute, position))
     })
 }
 
@@ -131,20 +134,20 @@ impl Narrowing<'_> {
         let Value::Object(object) = block else { return block.clone() };
         let mut values = Vec::with_capacity(layout.fields.len());
         for ((attribute, position), value) in paired(layout, complete).zip(object.values()) {
-            let first = self.changes.len();
             // A setting such as `timeouts` is stored as it was configured, null included.
-            let is_unset = attribute.is_unset(value) && attribute.api_name.is_some();
-            let field = position.map(|position| &layout.fields[position]);
-            if let Some(field) = field.filter(|field| !is_unset && field.applies(block)) {
-                values.push(self.field(field, attribute, value));
-            } else {
-                values.extend(position.map(|position| layout.unset[position].clone()));
-                if !is_unset && !value.is_null() {
-                    self.report_not_held(Path::root());
-                }
+            if attribute.is_unset(value) && attribute.api_name.is_some() {
+                continue;
+            }
+            let first = self.changes.len();
+            if let Some(position) = position.filter(|i| layout.fields[*i].applies(block)) {
+                values.extend_from_slice(&layout.unset[values.len()..position]);
+                values.push(self.field(&layout.fields[position], attribute, value));
+            } else if !value.is_null() {
+                self.report_not_held(Path::root());
             }
             Change::place(&mut self.changes[first..], attribute.name());
         }
+        values.extend_from_slice(&layout.unset[values.len()..]);
         layout.block.object_type().instantiate(values)
     }
 

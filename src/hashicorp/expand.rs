@@ -41,7 +41,11 @@ impl Expansion {
             if field.is_unset(stored) {
                 continue;
             }
-            if let Some(value) = self.within(name, |walk| walk.field(field, stored, block))? {
+            if field.is_same_in_both(stored) {
+                entries.push((name.into(), stored.clone()));
+            } else if let Some(value) =
+                self.within(name, |walk| walk.field(field, stored, block))?
+            {
                 entries.push((name.into(), value));
             }
         }
@@ -112,7 +116,7 @@ impl Expansion {
     }
 
     fn entries(&mut self, scalar: Scalar, stored: &Value) -> Result<Option<Value>> {
-        let mut entries = Vec::with_capacity(stored.entries().size_hint().0);
+        let mut entries = Vec::with_capacity(stored.entries().len());
         for (key, value) in stored.entries() {
             // Provider 1.x stored an unset limit or request as "".
             if !scalar.has_zero() && is_null_or_zero(value) {

@@ -89,7 +89,12 @@ impl<'a> Reading<'a> {
                 continue;
             };
             let field = &layout.fields[position];
-            let prior = prior.field(field.name);
+            if field.is_same_in_both(value) {
+                values[position] = value.clone();
+                written = true;
+                continue;
+            }
+            let prior = if prior.is_null() { prior } else { prior.field(field.name) };
             if let Some(stored) = self.within(name, |walk| walk.field(field, value, api, prior))? {
                 values[position] = stored;
                 written = true;
@@ -188,7 +193,7 @@ impl<'a> Reading<'a> {
         if !api.is_keyed() {
             return Err(api.unexpected("a map"));
         }
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(api.entries().len());
         for (key, value) in api.entries() {
             if field.hides_key(key) && prior.get(key).is_none() {
                 self.report_at(key, HIDDEN);
@@ -227,8 +232,9 @@ impl<'a> Reading<'a> {
         if !field.is_set {
             return Ok(Some(Value::List(stored)));
         }
-        let set = Set::from(stored.clone());
-        if set.as_slice() != stored {
+        let (count, was_sorted) = (stored.len(), stored.is_sorted());
+        let set = Set::from(stored);
+        if !was_sorted || set.len() != count {
             self.report("the provider stores a set, without the order or the repeats");
         }
         Ok(Some(Value::Set(set)))
@@ -259,7 +265,9 @@ impl<'a> Reading<'a> {
     }
 
     fn report_at(&mut self, step: impl Into<Step>, reason: &str) {
-        self.changes.push(Change::dropped(Path::from_iter([step]), reason));
+        let mut path = Path::root();
+        path.push(step);
+        self.changes.push(Change::dropped(path, reason));
     }
 }
 

@@ -34,7 +34,8 @@ pub(super) struct Words(&'static str);
 
 impl Words {
     pub(super) fn has(self, wanted: &str) -> bool {
-        self.0.split(',').any(|word| word == wanted)
+        // Splitting bytes is quicker than splitting text, which sets up a search for each word.
+        self.0.as_bytes().split(|byte| *byte == b',').any(|word| word == wanted.as_bytes())
     }
 
     /// The number in a word such as `max=1`.

@@ -91,10 +91,10 @@ fn conclude<K: Kind>(
 
     let mut plan = Plan::from_facts(prior, config, predicted)?;
     if plan.is_update_of(prior) {
-        plan.reopen(&Source::Revised);
-        if forecast.stirs_controllers {
-            plan.reopen(&Source::Observed);
-        }
+        plan.reopen(match forecast.stirs_controllers {
+            true => &[Source::Revised, Source::Observed],
+            false => &[Source::Revised],
+        });
     }
     plan.private = Private::of(&forecast, prior, config).write();
     plan.replace.append(&mut forecast.replace);

@@ -44,16 +44,8 @@ pub fn patch<K: Kind>(prior: &State, planned: &State) -> Result<Json> {
 
 /// The patch between two API objects, which stand at `place` in the state's schema.
 fn changes(place: Place<'_>, old: &Value, new: &Value) -> Result<Map<String, Json>> {
-    let removed = old.entries().filter(|(name, _)| new.get(name).is_none());
-    let mut names: Vec<_> = new.entries().chain(removed).map(|(name, _)| name).collect();
-    names.sort_unstable();
-
     let mut patch = Map::new();
-    for name in names {
-        let (old, new) = (old.field(name), new.field(name));
-        if old == new {
-            continue;
-        }
+    for (name, old, new) in side_by_side(old, new).filter(|(_, old, new)| old != new) {
         let place = field_at(place, name);
         // A map that is shared with others is emptied key by key.
         let is_shared = place.attribute.is_some_and(|attribute| attribute.shared_keys);
@@ -65,6 +57,20 @@ fn changes(place: Place<'_>, old: &Value, new: &Value) -> Result<Map<String, Jso
         patch.insert(name.to_owned(), change);
     }
     Ok(patch)
+}
+
+/// Each key of either object in order, with its two values. An absent one is null.
+fn side_by_side<'v>(
+    old: &'v Value,
+    new: &'v Value,
+) -> impl Iterator<Item = (&'v str, &'v Value, &'v Value)> {
+    let mut sides = [old, new].map(|side| side.entries().peekable());
+    std::iter::from_fn(move || {
+        let name = sides.iter_mut().filter_map(|side| Some(side.peek()?.0)).min()?;
+        let [old, new] = sides.each_mut().map(|side| side.next_if(|(key, _)| *key == name));
+        let [old, new] = [old, new].map(|entry| entry.map_or(&Value::Null, |(_, value)| value));
+        Some((name, old, new))
+    })
 }
 
 /// Where the API field `name` of the object at `place` is in the schema.

@@ -146,6 +146,9 @@ impl<'a> Secrets<'a> {
 
     /// How many steps of `path` lead to the outermost sensitive value on it, if there is one.
     fn depth(&self, path: &Path) -> Option<usize> {
+        if !self.state.has_secrets() {
+            return None;
+        }
         self.depth_given(path, &mut Vec::new())
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::pattern::{self, Taken};
 use crate::value::Dynamics;
-use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, Step, Value};
+use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, Step, Type, Value};
 
 /// A tree on its way from one schema to the next.
 ///
@@ -75,8 +75,9 @@ impl Migration {
         for Taken { path, items, value } in pattern::take_all(&mut tree, from) {
             let target = pattern::fill(to, &items);
             let marks = self.marks_within(&path, &value);
-            let Some(slot) = pattern::make_room(&mut tree, &target).filter(|slot| is_vacant(slot))
-            else {
+            let ty = self.next.as_ref().map_or(&Type::Dynamic, Schema::ty);
+            let slot = pattern::make_room(&mut tree, ty, target.steps());
+            let Some(slot) = slot.filter(|slot| is_vacant(slot)) else {
                 let message = format!("cannot move {} here", self.withhold(from));
                 return Err(Error::new(ErrorKind::Conflict, message).at(self.withhold(to)));
             };
@@ -151,7 +152,7 @@ impl Migration {
     /// Stores the edited result of [`copy_attributes`](Self::copy_attributes) in the tree.
     fn put_back_attributes(&mut self, mut copies: Value) {
         copies.edit_children(|name, copy| {
-            if let Some(slot) = pattern::make_room(self.tree(), &Path::root().join(name)) {
+            if let Some(slot) = pattern::make_room(self.tree(), &Type::Dynamic, &[name]) {
                 *slot = copy.take();
             }
         });

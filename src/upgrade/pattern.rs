@@ -1,5 +1,6 @@
 //! Strict paths with `[*]` in them, as a migration takes them.
 
+use crate::schema::Place;
 use crate::{Error, ErrorKind, Path, Result, Step, Type, Value};
 
 /// A value that a pattern matched.
@@ -76,9 +77,22 @@ pub(super) fn fill(pattern: &Path, items: &[Step]) -> Path {
     path
 }
 
-/// The place at `path`, with whatever is missing on the way created.
-pub(super) fn make_room<'v>(tree: &'v mut Value, path: &Path) -> Option<&'v mut Value> {
-    path.steps().iter().try_fold(tree, make_child)
+/// The place at `path` in a tree that is to be of type `ty`, with whatever is missing on the way
+/// created.
+pub(super) fn make_room<'v>(
+    mut tree: &'v mut Value,
+    mut ty: &Type,
+    path: &[Step],
+) -> Option<&'v mut Value> {
+    for step in path {
+        // An object that has its type's names is quicker to make and to conform.
+        if let (Value::Null, Type::Object(object), Step::Name(_)) = (&*tree, ty, step) {
+            *tree = object.instantiate(object.nulls());
+        }
+        tree = make_child(tree, step)?;
+        ty = Place::of_type(ty).child(step).ty;
+    }
+    Some(tree)
 }
 
 fn make_child<'v>(parent: &'v mut Value, step: &Step) -> Option<&'v mut Value> {

@@ -207,9 +207,14 @@ pub(super) fn sorted_by_key<T>(entries: impl IntoIterator<Item = (Text, T)>) -> 
     let mut entries = Vec::from_iter(entries);
     if !entries.is_sorted_by(|left, right| left.0 < right.0) {
         // The sort is stable and `dedup_by` keeps the first, which after reversing is the last.
-        entries.reverse();
         entries.sort_by(|left, right| left.0.cmp(&right.0));
-        entries.dedup_by(|later, earlier| later.0 == earlier.0);
+        entries.dedup_by(|later, kept| {
+            let is_repeat = later.0 == kept.0;
+            if is_repeat {
+                std::mem::swap(later, kept);
+            }
+            is_repeat
+        });
     }
     entries
 }

@@ -119,10 +119,11 @@ fn conform_object(ty: &ObjectType, object: &mut Object, dynamics: Dynamics) -> R
     if !ty.names_match(object) {
         *object = with_all_attributes(ty, object)?;
     }
-    for ((name, value), ty) in object.iter_mut().zip(ty.types()) {
-        // Most attributes are null, and those need no call.
-        if !matches!(value, Value::Null) {
-            ty.conform(value, dynamics).map_err(|error| error.within(name))?;
+    for (index, (value, inner)) in object.values_mut().iter_mut().zip(ty.types()).enumerate() {
+        // Most attributes are null or text, which need no call.
+        if !matches!((inner, &*value), (_, Value::Null) | (Type::String, Value::String(_))) {
+            let within = |error: Error| error.within(ty.names()[index].as_str());
+            inner.conform(value, dynamics).map_err(within)?;
         }
     }
     Ok(())

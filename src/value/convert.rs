@@ -139,6 +139,9 @@ impl TryFrom<Value> for serde_json::Value {
 }
 
 fn number_to_json(number: &Number) -> Result<serde_json::Value> {
+    if let Some(int) = number.as_i64() {
+        return Ok(int.into());
+    }
     let is_exact = |json: &serde_json::Number| json.to_string().parse().as_ref() == Ok(number);
     let parsed = number.to_string().parse().ok().filter(is_exact);
     // serde_json's own parser may miss the nearest float by a bit.

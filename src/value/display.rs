@@ -62,8 +62,11 @@ impl<W: Write> Printer<W> {
 
     /// Writes an object or a map.
     fn keyed(&mut self, keyed: &Value) -> fmt::Result {
-        let entries: Vec<_> =
-            self.layout.shown(keyed).map(|(key, item)| (self.layout.key(keyed, key), item)).collect();
+        let entries: Vec<_> = self
+            .layout
+            .shown(keyed)
+            .map(|(key, item)| (self.layout.key(keyed, key), item))
+            .collect();
         if entries.is_empty() {
             return self.out.write_str("{}");
         }
@@ -186,7 +189,8 @@ impl<'a> Quoted<'a> {
     fn write(&self, f: &mut impl Write) -> fmt::Result {
         f.write_char('"')?;
         // Nearly all text is plain to its end, and is copied in one piece.
-        let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'$' | b'%');
+        let is_plain =
+            |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'$' | b'%');
         let (plain, rest) = self.text.split_at(self.text.bytes().take_while(is_plain).count());
         f.write_str(plain)?;
         for (i, c) in rest.char_indices() {

@@ -136,12 +136,20 @@ impl Value {
     }
 
     /// Whether neither this value nor anything in it is unknown or withheld.
+    #[inline]
     pub fn is_wholly_known(&self) -> bool {
+        // Most values are primitives, which this answers without a call.
+        let is_primitive =
+            matches!(self, Self::Null | Self::Bool(_) | Self::Number(_) | Self::String(_));
+        is_primitive || !self.holds_placeholder()
+    }
+
+    fn holds_placeholder(&self) -> bool {
         match self.concrete() {
-            Self::Unknown(_) => false,
-            Self::Map(map) => map.iter().all(|(_, value)| value.is_wholly_known()),
-            Self::Object(object) => object.values().iter().all(Self::is_wholly_known),
-            other => other.as_slice().is_none_or(|items| items.iter().all(Self::is_wholly_known)),
+            Self::Unknown(_) => true,
+            Self::Map(map) => !map.iter().all(|(_, value)| value.is_wholly_known()),
+            Self::Object(object) => !object.values().iter().all(Self::is_wholly_known),
+            other => !other.items().iter().all(Self::is_wholly_known),
         }
     }
 

@@ -41,6 +41,13 @@ fn prune(ty: &Type, value: &mut Value, pruned: &mut Pruned) {
                 *value = dynamic.value_mut().take();
             }
         }
+        (Type::Object(ty), Value::Object(object)) if ty.names_match(object) => {
+            for ((name, ty), child) in ty.names().iter().zip(ty.types()).zip(object.values_mut()) {
+                if !ty.is_primitive() {
+                    prune_child(ty, name.as_str(), child, pruned);
+                }
+            }
+        }
         (Type::Object(ty), Value::Object(object)) => {
             let has_extras = take_extras(ty, object.iter_mut(), pruned);
             if has_extras {

@@ -133,6 +133,18 @@ impl Field {
         }
     }
 
+    /// Whether the API and the state both have `value` as it is, with nothing to report. Most
+    /// values are such, and copying them at once saves both walks a good part of their time.
+    #[inline]
+    pub(in crate::hashicorp) fn is_same_in_both(&self, value: &Value) -> bool {
+        let is_plain = match (&self.form, value) {
+            (Form::Scalar(Scalar::Text), Value::String(text)) => text.is_ascii(),
+            (Form::Scalar(Scalar::Number), Value::Number(_)) => true,
+            _ => false,
+        };
+        is_plain && self.rules.is_empty() && !value.is_zero()
+    }
+
     /// Whether it means anything beside the other values of `block`.
     pub(crate) fn applies(&self, block: &Value) -> bool {
         !self.rules.iter().any(|rule| matches!(rule, Rule::OnlyIf(test) if !test.holds(block)))

@@ -3,6 +3,8 @@
 pub(crate) mod embedded;
 mod replace;
 
+use std::cell::LazyCell;
+
 use self::embedded::Plans;
 use self::replace::find_replacements;
 use super::{Plan, pair_by};
@@ -60,8 +62,7 @@ impl Plan {
         }
         embedded.place(&mut plan.state);
         if plan.is_update_of(prior) {
-            plan.reopen(&Source::Revised);
-            plan.reopen(&Source::Observed);
+            plan.reopen(&[Source::Revised, Source::Observed]);
             // An embedded resource has decided for itself what its own update reopens.
             embedded.place(&mut plan.state);
         }
@@ -93,13 +94,17 @@ impl Plan {
         !prior.is_null() && self.state.value() != prior.value()
     }
 
-    /// Makes unknown what comes from `source`, since it may be written in answer to the update.
-    pub(crate) fn reopen(&mut self, source: &Source) {
+    /// Makes unknown what comes from `sources`, since it may be written in answer to the update.
+    pub(crate) fn reopen(&mut self, sources: &[Source]) {
         self.state.for_each_mut(|attribute, value| {
+            let is_remote =
+                attribute.usage == Usage::Computed && sources.contains(&attribute.source);
+            if !is_remote || attribute.by_rule {
+                return;
+            }
             // A remote system that has never revised an attribute does not keep it at all.
-            let is_unused = *source == Source::Revised && attribute.is_unset(value);
-            let is_remote = attribute.source == *source && attribute.usage == Usage::Computed;
-            if is_remote && !attribute.by_rule && !is_unused {
+            let is_unused = attribute.source == Source::Revised && attribute.is_unset(value);
+            if !is_unused {
                 *value = Value::UNKNOWN;
             }
         });
@@ -110,9 +115,13 @@ impl Plan {
 fn predict_object(block: &Block, prior: &Value, config: &Value, predicted: &mut Value) {
     let (Value::Object(configured), Value::Object(predicted)) = (config, predicted) else { return };
     let values = configured.values().iter().zip(predicted.values_mut());
+    let has_unknown = LazyCell::new(|| !config.is_wholly_known());
     for (attribute, (configured, predicted)) in block.attributes().iter().zip(values) {
-        let is_undecided =
-            || attribute.decided_by.iter().any(|name| !config.field(name).is_wholly_known());
+        // One walk of the object costs less than looking up each name.
+        let is_undecided = || {
+            let mut deciders = attribute.decided_by.iter();
+            deciders.any(|name| *has_unknown && !config.field(name).is_wholly_known())
+        };
         // A struct's member that cannot be unset says so with its stand-in.
         let is_unpredicted = || attribute.is_unset(predicted) || *predicted == attribute.stand_in;
         // Terraform lets only what is not configured be unknown. A block's attributes can be.
@@ -165,7 +174,7 @@ fn predict_objects(nested: &Nested, prior: &Value, config: &Value, predicted: &m
             }
         }
         (_, Value::List(items)) => {
-            let priors = pair_items(nested, prior.items(), config.items());
+            let priors = priors_to_predict_from(nested, prior, config);
             for ((item, prior), config) in items.iter_mut().zip(priors).zip(config.items()) {
                 predict_object(block, prior, config, item);
             }
@@ -181,6 +190,19 @@ fn predict_objects(nested: &Nested, prior: &Value, config: &Value, predicted: &m
         }
         _ => {}
     }
+}
+
+/// Like [`pair_items`], but saves the pairing if no prediction would read the prior object.
+fn priors_to_predict_from<'v>(nested: &Nested, prior: &'v Value, config: &Value) -> Vec<&'v Value> {
+    let reads_prior = |attribute: &Attribute| match attribute.source {
+        Source::Allocated if attribute.by_rule => attribute.nested().is_some(),
+        Source::Allocated | Source::Revised | Source::Observed => true,
+        Source::Default(_) | Source::Unset | Source::Derived => attribute.nested().is_some(),
+    };
+    if nested.block.attributes().iter().any(reads_prior) {
+        return pair_items(nested, prior.items(), config.items());
+    }
+    vec![&Value::Null; config.items().len()]
 }
 
 /// For each of the `new` objects, the `old` one that it continues, or null.
@@ -241,6 +263,9 @@ fn meaning<'v>(attribute: &'v Attribute, value: &'v Value) -> &'v Value {
 
 /// An id, for instance, is not known before the name that it is made from.
 fn open_what_is_made_from_unknowns(planned: &mut State) {
+    if planned.value().is_wholly_known() {
+        return;
+    }
     let schema = planned.schema().clone();
     for attribute in schema.block().attributes() {
         let is_unknown = |path: &&str| planned.get(path).is_ok_and(|value| value.is_unknown());

@@ -71,10 +71,13 @@ impl Allocated {
         if spec.allocates_node_ports() {
             let applied_ports: HashSet<_> =
                 applied.port_list().iter().map(|port| (record_key(port), port.node_port)).collect();
+            let may_be_pinned = !authors.is_empty() || !applied_ports.is_empty();
             for (i, port) in spec.ports.iter_mut().flatten().enumerate() {
-                let key = record_key(port);
-                let is_pinned = is_owned(&["f:spec", "f:ports", &key, "f:nodePort"])
-                    || applied_ports.contains(&(key, port.node_port));
+                let key = may_be_pinned.then(|| record_key(port));
+                let is_pinned = key.is_some_and(|key| {
+                    is_owned(&["f:spec", "f:ports", &key, "f:nodePort"])
+                        || applied_ports.contains(&(key, port.node_port))
+                });
                 if !is_pinned {
                     omitted.extend(take(&mut port.node_port, in_port(i, "node_port")));
                 }

@@ -56,14 +56,16 @@ impl Shape {
 
 /// HashiCorp's provider stores this block even if it is not configured, which only its SDK may do.
 fn without_default_affinity(complete: Converted) -> Result<Converted> {
-    let config = path!["spec", 0, "session_affinity_config"];
-    let timeout = config.concat(path![0, "client_ip", 0, "timeout_seconds"].steps());
-    let seconds = complete.state.value().at(timeout.steps()).and_then(|value| value.as_i64());
+    let mut blocks = ["spec", "session_affinity_config", "client_ip"].into_iter();
+    let client_ip =
+        blocks.try_fold(complete.state.value(), |it, name| it.field(name).items().first());
+    let seconds = client_ip.and_then(|block| block.field("timeout_seconds").as_i64());
     if seconds != Some(DEFAULT_AFFINITY_SECONDS.into()) {
         return Ok(complete);
     }
     let mut migration = Migration::new(complete);
-    migration.discard(&config, "it is the server's default")?;
+    migration
+        .discard(&path!["spec", 0, "session_affinity_config"], "it is the server's default")?;
     migration.finish(Shape::Complete.schema())
 }
 
