@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use k8s_tfstate::statefile::Address;
 use k8s_tfstate::{Path, Spelling, State, codec::json, service};
 
 static STATE: LazyLock<State> = LazyLock::new(|| {
@@ -10,6 +11,9 @@ static STATE: LazyLock<State> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(address) = text.parse::<Address>() {
+        assert_eq!(address.to_string().parse().as_ref(), Ok(&address));
+    }
     let _ = service::from_api_path(text);
     let Ok(path) = text.parse::<Path>() else { return };
     for spelling in [Spelling::Terraform, Spelling::Dotted, Spelling::Bracketed] {
