@@ -183,6 +183,11 @@ pub(crate) const RULES: &[(&str, Rule)] = &[
     ("ServiceSpec.external_ips", Addresses),
     ("ServiceSpec.load_balancer_ip", Addresses),
     ("ServiceSpec.load_balancer_source_ranges", Addresses),
+    // The server copies these from another field, so they are as sensitive as that is.
+    ("ObjectMeta.name", MadeFrom(&["generate_name"])),
+    ("ServicePort.target_port", MadeFrom(&["port"])),
+    ("ServiceSpec.cluster_ip", MadeFrom(&["cluster_ips"])),
+    ("ServiceSpec.cluster_ips", MadeFrom(&["cluster_ip"])),
     // Provider 2.0 changed these.
     ("ResourceRequirements.limits", WasBlock(&["cpu", "memory"])),
     ("ResourceRequirements.requests", WasBlock(&["cpu", "memory"])),
@@ -383,6 +388,8 @@ pub(crate) enum Rule {
     AlwaysRefreshed,
     /// It holds IP addresses or ranges.
     Addresses,
+    /// Its value may repeat those of these attributes beside it.
+    MadeFrom(&'static [&'static str]),
     /// In schema version 0 this map was a block with these attributes.
     WasBlock(&'static [&'static str]),
     /// Old providers had this text attribute, which is gone for this reason.

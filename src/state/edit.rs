@@ -2,6 +2,7 @@
 
 use super::blocks::{fill_attribute, fill_blocks};
 use super::loose::{collection_type, pack, unpack};
+use super::marks::range_within;
 use super::{State, refuse_extras};
 use crate::schema::{Attribute, Place, Usage};
 use crate::value::Dynamics;
@@ -11,7 +12,8 @@ impl State {
     /// Sets the value at `path`, which is read as by [`get`](Self::get).
     ///
     /// The value is conformed as by [`new`](Self::new). Null maps and blocks on the way are
-    /// created, and an index one past the end appends.
+    /// created, and an index one past the end appends. Marks stay, and follow the items of a list
+    /// as in [`with_marks_of`](Self::with_marks_of).
     ///
     /// ```
     /// use k8s_tfstate::schema::{Attribute, Block, Nesting, Schema, Usage};
@@ -35,8 +37,18 @@ impl State {
     /// schema forbids the result. The state is then unchanged.
     pub fn set(&mut self, path: impl ToPath, value: impl Into<Value>) -> Result<()> {
         let path = self.editable(path)?;
-        let written = write(&mut self.value, Place::root(&self.schema), path.steps(), value.into());
-        written.map_err(|error| self.withhold_error(error))
+        // A marked value inside the old one may be in another item of the new one.
+        let inner_marks = &self.marks[range_within(&self.marks, &path)];
+        let is_in_item = |mark: &Path| {
+            mark.steps()[path.steps().len()..].iter().any(|step| matches!(step, Step::Index(_)))
+        };
+        let before = inner_marks.iter().any(is_in_item).then(|| self.clone());
+
+        self.write(&path, value.into())?;
+        if let Some(before) = before {
+            *self = self.clone().with_marks_of(&before);
+        }
+        Ok(())
     }
 
     /// Removes a list's item or a map's key, or unsets an attribute, and returns what was there.
@@ -59,6 +71,12 @@ impl State {
         Ok(old)
     }
 
+    /// Changes the value at a strict `path`, and no mark.
+    fn write(&mut self, path: &Path, value: Value) -> Result<()> {
+        let written = write(&mut self.value, Place::root(&self.schema), path.steps(), value);
+        written.map_err(|error| self.withhold_error(error))
+    }
+
     /// Takes the item or key at `step` out of the collection at `parent`.
     fn remove_item(&mut self, parent: &[Step], step: &Step) -> Result<()> {
         let place = Place::root(&self.schema).at(parent);
@@ -68,7 +86,7 @@ impl State {
             remove_child(collection, step);
             return Ok(());
         }
-        // The schema may forbid the result, so a copy is edited and `set` checks it.
+        // The schema may forbid the result, so a copy is edited and writing it checks it.
         let parent = Path::from(parent);
         let mut collection = self.get_strict(&parent)?.concrete().clone();
         if collection.is_unknown() {
@@ -76,7 +94,7 @@ impl State {
             return Err(self.withhold_error(error));
         }
         remove_child(&mut collection, step);
-        self.set(&parent, collection)
+        self.write(&parent, collection)
     }
 
     /// The strict form of `path`, if it leads to one place that can be edited.

@@ -1,10 +1,10 @@
 //! What a plan does to each instance.
 
-use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::secrets::{FindSecrets, Secrets};
 use super::{Address, Format, Instance, StateFile, untyped};
 use crate::plan::{self, Diff};
 use crate::schema::{Attribute, Block, Usage};
@@ -121,16 +121,8 @@ impl PlannedChange<'_> {
 
     /// How the attributes differ, with no schema needed. It withholds what either side marks, what
     /// `unmarked` finds in either side's attributes, and the copies of those in other attributes.
-    pub(crate) fn diff_withholding(
-        &self,
-        unmarked: impl Fn(&Instance<'_>, &Value) -> Vec<Path>,
-    ) -> Result<Diff> {
-        let read = |instance: &Instance<'_>| -> Result<State> {
-            let state = instance.read_untyped()?;
-            let mut secrets = unmarked(instance, state.value());
-            secrets.retain(|path| state.value().at(path.steps()).is_some());
-            Ok(state.with_marks(&secrets))
-        };
+    pub(crate) fn diff_withholding(&self, unmarked: FindSecrets) -> Result<Diff> {
+        let read = |instance: &Instance<'_>| instance.read_withholding(unmarked);
         let before = self.before.as_ref().map(read).transpose()?;
         let after = self.after.as_ref().map(read).transpose()?;
         let sides = || before.iter().chain(&after);
@@ -148,42 +140,6 @@ impl PlannedChange<'_> {
             Ok(untyped::with_marks_widened(state, &secrets.paths_in(side)))
         };
         Ok(plan::diff(&reopen(&before)?, &reopen(&after)?))
-    }
-}
-
-/// What the two sides of a change mark. Terraform marks only what was configured, and not what a
-/// provider copies from that into a computed attribute.
-struct Secrets<'s> {
-    texts: HashSet<&'s str>,
-    /// The marks' steps below their attribute, as a copy of the whole attribute would have them.
-    tails: BTreeSet<Path>,
-}
-
-impl<'s> Secrets<'s> {
-    fn of(sides: impl Iterator<Item = &'s State>) -> Self {
-        let mut secrets = Self { texts: HashSet::new(), tails: BTreeSet::new() };
-        for side in sides {
-            for mark in side.sensitive_paths() {
-                let marked = side.value().at(mark.steps()).unwrap_or(&Value::Null);
-                secrets.texts.extend(marked.leaves().filter_map(|(_, leaf)| leaf.as_str()));
-                secrets.tails.extend(mark.steps().get(1..).map(Path::from));
-            }
-        }
-        secrets.texts.remove("");
-        secrets.tails.remove(&Path::root());
-        secrets
-    }
-
-    /// The marks of `side`, and the paths of the copies in it.
-    fn paths_in(&self, side: &State) -> Vec<Path> {
-        let mut paths = side.sensitive_paths().to_vec();
-        for (name, attribute) in side.value().entries() {
-            let tails = self.tails.iter().filter(|tail| attribute.at(tail.steps()).is_some());
-            paths.extend(tails.map(|tail| Path::root().join(name).concat(tail.steps())));
-        }
-        let is_copy = |leaf: &Value| leaf.as_str().is_some_and(|text| self.texts.contains(text));
-        paths.extend(side.leaves().filter(|(_, leaf)| is_copy(leaf)).map(|(path, _)| path));
-        paths
     }
 }
 

@@ -14,6 +14,14 @@ impl Instance<'_> {
             )),
             Some(Provenance::GuessedFromState { dynamic }) => {
                 untyped::check_edits(state.value(), &Path::root(), dynamic)?;
+                // Nothing says that the provider has any other version.
+                if self.members.raw("attributes").is_some()
+                    && schema.version() != self.schema_version()?
+                {
+                    return Err(wrong_schema(format!(
+                        "the state has another schema version; {READ_IT_AS_ITSELF}"
+                    )));
+                }
                 self.check_resemblance(schema)
             }
             // An upgrade may rename any attribute.

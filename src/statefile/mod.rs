@@ -33,6 +33,7 @@ mod parse;
 mod provider;
 mod resource;
 mod retype;
+mod secrets;
 mod show;
 mod store;
 mod untyped;

@@ -57,7 +57,7 @@ impl<'a> Provider<'a> {
         let name = parts.next().unwrap_or_default();
         // Terraform takes a provider of no known namespace to be HashiCorp's.
         let namespace = parts.next().filter(|namespace| *namespace != "-").unwrap_or("hashicorp");
-        namespace_and_name.split_once('/') == Some((namespace, name))
+        format!("{namespace}/{name}").eq_ignore_ascii_case(namespace_and_name)
     }
 }
 

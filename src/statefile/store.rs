@@ -143,15 +143,25 @@ impl Instance<'_> {
 
     /// `state`, marked wherever this instance is.
     fn with_own_marks(&self, state: State, before: Option<&State>) -> Result<State> {
+        let marks = self.marks()?;
+        if marks.is_empty() {
+            return Ok(state);
+        }
         let state = match is_guessed(state.schema()) {
-            true => untyped::with_marks_widened(state, &self.marks()?),
-            false => state.with_marks(&self.marks()?),
+            true => untyped::with_marks_widened(state, &marks),
+            false => state.with_marks(&marks),
         };
         // A marked value may have moved to another item of its list.
-        Ok(match before {
-            Some(before) if before.value() != state.value() => state.with_marks_of(before),
-            _ => state,
-        })
+        if let Some(before) = before {
+            let is_edited = before.value() != state.value();
+            return Ok(if is_edited { state.with_marks_of(before) } else { state });
+        }
+        let before = match self.load().and_then(|stored| stored.read_values(state.schema())) {
+            Ok((readable_part, _)) => readable_part,
+            // Nothing shows where the values were, so any item may have one.
+            Err(_) => State::null(state.schema()).with_marks(&marks),
+        };
+        Ok(state.with_marks_of(&before))
     }
 
     /// The `sensitive_attributes` that `state` needs, or `None` if those stored will do.
@@ -164,8 +174,14 @@ impl Instance<'_> {
         let stored = marks::parse_stored(self.members.raw("sensitive_attributes"))?;
         let stored: IndexSet<StoredMark> = stored.into_iter().collect();
         let Some(before) = before else {
+            let own = state.sensitive_paths().iter().map(|mark| marks::spell(state, mark));
+            // An upgrade keeps a newer provider's attributes, which the state can have no mark on.
+            let is_beyond_schema = |mark: &&StoredMark| {
+                let path = marks::path_of(mark);
+                !state.fits(&path) && state.value().at(path.steps()).is_some()
+            };
             let spelt: IndexSet<_> =
-                state.sensitive_paths().iter().map(|mark| marks::spell(state, mark)).collect();
+                own.chain(stored.iter().filter(is_beyond_schema).cloned()).collect();
             return Ok((spelt != stored).then(|| Vec::from_iter(spelt)));
         };
 

@@ -36,7 +36,7 @@ pub fn diff(change: &PlannedChange<'_>) -> Result<Diff> {
 }
 
 /// The paths at which the attributes of `instance` may hold a Secret's data.
-fn unmarked_secrets(instance: &Instance<'_>, attributes: &Value) -> Vec<Path> {
+pub(super) fn unmarked_secrets(instance: &Instance<'_>, attributes: &Value) -> Vec<Path> {
     let mut paths = Vec::new();
     find_secrets(attributes, &mut Path::root(), &mut paths);
 

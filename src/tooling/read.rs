@@ -3,6 +3,7 @@
 use k8s_openapi::Resource;
 use serde::de::DeserializeOwned;
 
+use super::diff::unmarked_secrets;
 use crate::hashicorp::{self, Content, Expanded, NoObject, ResourceType};
 use crate::object::tree::to_tree;
 use crate::statefile::Instance;
@@ -65,6 +66,7 @@ pub fn read_as<T: Resource + DeserializeOwned>(
 ///
 /// A [`ResourceType`] is upgraded and has its schema, so `spec.template.spec.container[0].image`
 /// finds its way. Any other type is [read untyped](Instance::read_untyped), and needs every index.
+/// That state is also marked at a Secret's data, and wherever a provider has copied a marked value.
 ///
 /// # Errors
 ///
@@ -76,7 +78,10 @@ pub fn read_state(instance: &Instance<'_>) -> Result<Converted> {
     }
     match hashicorp::read_state(instance)? {
         Some(read) => Ok(read),
-        None => Ok(Converted { state: instance.read_untyped()?, changes: Vec::new() }),
+        None => {
+            let state = instance.read_withholding(unmarked_secrets)?;
+            Ok(Converted { state, changes: Vec::new() })
+        }
     }
 }
 

@@ -131,3 +131,15 @@ fn what_is_left_alone_is_named() {
         assert!(after == before && notes.contains(note), "{notes}");
     }
 }
+
+#[test]
+fn a_newer_attribute_keeps_its_mark() {
+    let attributes = json!({"metadata": [{"self_link": "/x"}], "token": "hush"});
+    let marks = json!([[{"type": "get_attr", "value": "token"}]]);
+    for version in [0, 1] {
+        let old = json!({"schema_version": version, "attributes": attributes, "sensitive_attributes": marks});
+        let new = instance(&upgraded(&file("kubernetes_service", old)).0, 0);
+        assert_eq!(new["attributes"]["token"], "hush");
+        assert_eq!(new["sensitive_attributes"], marks);
+    }
+}

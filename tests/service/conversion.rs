@@ -316,3 +316,16 @@ fn what_kubectl_applied_stays_pinned_without_managed_fields() {
     let clean = service::clean_manifest(&flatten(&live), service::Allocated::Omit).unwrap();
     assert_eq!(clean.spec, parse(json!({"spec": spec(None)})).spec);
 }
+
+#[test]
+fn what_the_server_copies_from_a_marked_value_is_withheld_in_every_shape() {
+    let mut state = flatten(&parse(json!({"spec": {
+        "clusterIP": "10.9.8.7", "clusterIPs": ["10.9.8.7"], "ports": [{"port": 47777, "targetPort": 47777}]
+    }})));
+    state.mark_sensitive("spec.cluster_ip").unwrap();
+    state.mark_sensitive("spec.port[0].port").unwrap();
+    for shape in Shape::ALL {
+        let shown = shape.convert(&state).unwrap().state.to_string();
+        assert!(!shown.contains("47777") && !shown.contains("10.9.8.7"), "{shape}: {shown}");
+    }
+}

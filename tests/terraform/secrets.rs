@@ -158,3 +158,12 @@ fn a_value_is_sensitive_when_what_it_is_made_from_is() {
     let moved = State::new(&schema, reversed(unmarked.value())).unwrap();
     assert!(!everything_shown(&state, &moved).contains(SECRET));
 }
+
+#[test]
+fn a_mark_follows_its_value_when_the_list_is_set_anew() {
+    let schema = schema_of(r#"["list", "string"]"#);
+    let mut state = json::decode(&schema, r#"{"a": ["hush", "x"]}"#).unwrap();
+    state.mark_sensitive("a[0]").unwrap();
+    state.set("a", Value::list(["x", "hush"])).unwrap();
+    assert!(!format!("{state} {state:?}").contains("hush"));
+}

@@ -118,3 +118,23 @@ fn a_lookup_names_and_finds_what_a_newer_provider_stored() {
     assert_eq!(look_up("newer".parse().unwrap()), (7.into(), vec![]));
     assert_eq!(look_up("metadata".parse().unwrap()).1, []);
 }
+
+#[test]
+fn the_state_of_a_manifest_withholds_a_secrets_data_and_the_copy_of_a_marked_value() {
+    let object = serde_json::json!({
+        "kind": "Secret", "metadata": {"annotations": {"token": "hush"}}, "data": {"key": "c2VjcmV0"}
+    });
+    let resource = serde_json::json!({
+        "mode": "managed", "type": "kubernetes_manifest", "name": "it",
+        "values": {"manifest": object, "object": object},
+        "sensitive_values": {"manifest": {"metadata": {"annotations": {"token": true}}}},
+    });
+    let shown = serde_json::json!({"format_version": "1.0", "values": {"root_module": {"resources": [resource]}}});
+    let text = shown.to_string();
+    let file = StateFile::parse(&text).unwrap();
+    let state = tooling::read_state(file.instances().next().unwrap()).unwrap().state;
+    let printed = format!("{state} {state:?}");
+    assert!(
+        printed.contains("Secret") && !printed.contains("hush") && !printed.contains("c2VjcmV0")
+    );
+}

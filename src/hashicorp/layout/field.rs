@@ -109,6 +109,11 @@ impl Field {
         attribute.sensitive = row.flags.has("sensitive");
         attribute.write_only = row.flags.has("write_only");
         attribute.deprecated = row.flags.has("deprecated");
+        for rule in &self.rules {
+            if let Rule::MadeFrom(sources) = rule {
+                attribute.made_from = sources;
+            }
+        }
         attribute
     }
 

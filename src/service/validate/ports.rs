@@ -80,7 +80,8 @@ fn alone(findings: &mut Findings<'_>, i: usize, port: &ServicePort) {
         }
         // It may be only the default, which the user never wrote.
         Some(IntOrString::Int(target)) => {
-            if !PORTS.contains(target) && findings.knows_port(i, &["port"]) {
+            let is_out_of_range = !PORTS.contains(target) && findings.knows_port(i, &["port"]);
+            if is_out_of_range {
                 let cause = "it is the same as `port`, so it is no port number either";
                 findings.error(target_path(), cause, "correct `port`");
             }

@@ -205,3 +205,27 @@ proptest! {
         prop_assert!(read.state.is_sensitive(&marked));
     }
 }
+
+#[test]
+fn a_mark_follows_its_value_from_an_instance_that_the_schema_reads_only_in_part() {
+    let schema = schema_of(r#"["list", "string"]"#);
+    let index = |i| json!({"type": "index", "value": {"value": i, "type": "number"}});
+    let swapped = cty::decode(&schema, r#"{"a": ["x", "hush"]}"#).unwrap();
+    let pruned = json!({"a": ["hush", "x"], "older": 1});
+    let unreadable = json!({"a": ["hush", {}]});
+    for attributes in [pruned, unreadable] {
+        let marks = json!([[attr("a"), index(0)]]);
+        let text = file_of(json!({"attributes": attributes, "sensitive_attributes": marks}));
+        let stored = edited(&text, |it| it.store(&swapped)).unwrap();
+        assert_eq!(stored["sensitive_attributes"][1], json!([attr("a"), index(1)]));
+    }
+}
+
+#[test]
+fn an_untyped_state_of_another_version_is_refused() {
+    let newer = file_of(json!({"schema_version": 2, "attributes": {"a": 1}}));
+    let newer = StateFile::parse(&newer).unwrap().instances().next().unwrap().read_untyped();
+    let older = file_of(json!({"schema_version": 1, "attributes": {"a": 1}}));
+    let refusal = edited(&older, |it| it.store(&newer?)).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::WrongSchema);
+}
