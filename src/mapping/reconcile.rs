@@ -1,7 +1,7 @@
 //! From a live object to the state to store, keeping the spelling that Terraform expects.
 
 use super::{Mapping, Meaning, Tidy};
-use crate::plan::declared::pair_indexes;
+use crate::plan::declared::pairing::pair_indexes;
 use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
 use crate::{Result, State, Value};
 

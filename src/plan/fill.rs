@@ -170,8 +170,10 @@ fn map(block: &Block, prior: &Value, config: &Map, mut predicted: Value) -> Resu
 /// with it, which means that they differ only in what it leaves to be computed.
 fn set(block: &Block, prior: &Value, config: &Set, predicted: &Value) -> Result<Value> {
     let agrees = |config: &Value, other: &Value| agrees(block, config, other);
-    let priors = pair_members(config.as_slice(), prior.items(), agrees);
-    let predictions = pair_members(config.as_slice(), predicted.items(), agrees);
+    let [priors, predictions] = [prior.items(), predicted.items()].map(|members| {
+        let positions = pair_members(config.as_slice(), members, agrees);
+        positions.into_iter().map(|position| position.map(|position| &members[position]))
+    });
     let nothing_predicted = predicted.items().is_empty() && !predicted.is_unknown();
 
     let mut members = Vec::with_capacity(config.len());
@@ -191,7 +193,7 @@ fn set(block: &Block, prior: &Value, config: &Set, predicted: &Value) -> Result<
 }
 
 /// Whether `other` is already a valid plan for `config`, so that filling leaves it as it is.
-fn agrees(block: &Block, config: &Value, other: &Value) -> bool {
+pub(super) fn agrees(block: &Block, config: &Value, other: &Value) -> bool {
     let mut filled = other.clone();
     let outcome = object(block, &Value::Null, config, &mut filled);
     outcome.is_ok() && filled == *other

@@ -48,13 +48,13 @@ fn primitives(member: &Value) -> impl Iterator<Item = (Path, &Value)> {
         .filter(|(_, leaf)| matches!(leaf, Value::Bool(_) | Value::Number(_) | Value::String(_)))
 }
 
-/// For each of `partials`, a member that `fits` it. No member is given twice, and as many partials
-/// as possible get one.
-pub(super) fn pair_members<'a>(
-    partials: &'a [Value],
-    members: &'a [Value],
+/// For each of `partials`, the position of a member that `fits` it. No member is given twice, and
+/// as many partials as possible get one.
+pub(super) fn pair_members(
+    partials: &[Value],
+    members: &[Value],
     fits: impl Fn(&Value, &Value) -> bool,
-) -> Vec<Option<&'a Value>> {
+) -> Vec<Option<usize>> {
     let index = Index::new(members);
     let mut pairing = Pairing {
         candidates: partials.iter().map(|partial| index.candidates(partial)).collect(),
@@ -65,7 +65,7 @@ pub(super) fn pair_members<'a>(
     for partial in 0..partials.len() {
         pairing.add(partial);
     }
-    pairing.member_of.into_iter().map(|member| member.map(|member| &members[member])).collect()
+    pairing.member_of
 }
 
 /// A pairing in progress. Partials and members are named by their positions.

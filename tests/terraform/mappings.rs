@@ -164,6 +164,36 @@ fn each_member_of_a_set_keeps_its_own_spelling() {
 }
 
 #[test]
+fn members_that_each_pin_other_allocated_values_plan_no_change() {
+    #[derive(Clone, Default)]
+    struct Link {
+        arn: String,
+        p: Option<u8>,
+        q: Option<u8>,
+    }
+    #[derive(Clone, Default)]
+    struct Mesh {
+        links: Vec<Link>,
+    }
+    let link = Mapping::new([
+        field!(Link.arn, "arn", Scalar).computed(),
+        field!(Link.p, "p", Optional(Scalar)).source(Source::Allocated),
+        field!(Link.q, "q", Optional(Scalar)).source(Source::Allocated),
+    ]);
+    let mapping = Mapping::new([field!(Mesh.links, "link", SetOf(link)).block()]);
+    let state = |links| cty::decode(mapping.schema(), json!({"link": links}).to_string()).unwrap();
+    let [a, b, c] = [("a", 1, 2), ("b", 1, 3), ("c", 2, 3)]
+        .map(|(arn, p, q)| json!({"arn": arn, "p": p, "q": q}));
+    for (prior, config) in [
+        (json!([a, b]), json!([{"p": 1}, {"q": 2}])),
+        (json!([a, b, c]), json!([{"p": 1}, {"q": 3}, {"q": 2}])),
+    ] {
+        let prior = state(prior);
+        assert_eq!(Plan::declared(&prior, &state(config), &[]).unwrap().state, prior);
+    }
+}
+
+#[test]
 fn an_absent_block_makes_the_round_trip() {
     assert_eq!(
         firewall().expand(&firewall().flatten(&Firewall::default())),

@@ -1,13 +1,15 @@
 //! Planning from the facts that a schema declares.
 
 pub(crate) mod embedded;
+pub(crate) mod pairing;
 mod replace;
 
 use std::cell::LazyCell;
 
 use self::embedded::Plans;
+use self::pairing::pair_items;
 use self::replace::find_replacements;
-use super::{Plan, pair_by};
+use super::Plan;
 use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
 use crate::state::blocks::{is_loose, pack, unpack};
 use crate::{Path, Result, State, Value};
@@ -203,62 +205,6 @@ fn priors_to_predict_from<'v>(nested: &Nested, prior: &'v Value, config: &Value)
         return pair_items(nested, prior.items(), config.items());
     }
     vec![&Value::Null; config.items().len()]
-}
-
-/// For each of the `new` objects, the `old` one that it continues, or null.
-fn pair_items<'v>(nested: &Nested, old: &'v [Value], new: &[Value]) -> Vec<&'v Value> {
-    let pairs = pair_indexes(nested, old, new).into_iter();
-    pairs.map(|pair| pair.map_or(&Value::Null, |i| &old[i])).collect()
-}
-
-/// For each of the `new` objects, the index of the `old` one that it continues.
-pub(crate) fn pair_indexes(nested: &Nested, old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
-    if nested.max_items == Some(1) {
-        return vec![(!old.is_empty()).then_some(0); new.len()];
-    }
-    let mut pairs = vec![None; new.len()];
-    for names in nested.identity {
-        pair_by(old, new, &mut pairs, |item| {
-            names.iter().map(|name| item.field(name)).collect::<Vec<_>>()
-        });
-    }
-    if nested.identity.is_empty() {
-        // First with the allocated values, which the configuration may pin, and then without.
-        pair_by(old, new, &mut pairs, |item| {
-            content(&nested.block, item, |attribute| attribute.usage == Usage::Computed)
-        });
-        pair_by(old, new, &mut pairs, |item| {
-            content(&nested.block, item, |attribute| {
-                attribute.usage == Usage::Computed || attribute.source == Source::Allocated
-            })
-        });
-        // In a list that has kept its length, what is left has been edited in place.
-        if nested.nesting == Nesting::List && old.len() == new.len() {
-            pair_by(old, new, &mut pairs, |_| ());
-        }
-    }
-    pairs
-}
-
-/// What an object says, however it is spelt, without the attributes that are `ignored`.
-fn content(block: &Block, object: &Value, ignored: fn(&Attribute) -> bool) -> Value {
-    let mut object = object.clone();
-    block.for_each_mut(&mut object, &mut |attribute, value| {
-        let is_ignored = attribute.write_only || ignored(attribute);
-        *value = if is_ignored { Value::Null } else { meaning(attribute, value).clone() };
-    });
-    object
-}
-
-/// `value`, or what it stands for if it leaves the attribute unset.
-fn meaning<'v>(attribute: &'v Attribute, value: &'v Value) -> &'v Value {
-    if !attribute.is_unset(value) {
-        return value;
-    }
-    match &attribute.source {
-        Source::Default(default) => default,
-        _ => &Value::Null,
-    }
 }
 
 /// An id, for instance, is not known before the name that it is made from.

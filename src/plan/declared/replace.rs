@@ -1,7 +1,7 @@
 //! Finding the changes that replace a resource.
 
 use super::embedded::Embedding;
-use super::{content, meaning};
+use super::pairing::{content, meaning};
 use crate::schema::{Attribute, Block, Nested, Nesting};
 use crate::{Path, Value};
 

@@ -1,0 +1,91 @@
+//! Deciding which prior object each object of a list or set continues.
+
+use crate::Value;
+use crate::plan::fill::agrees;
+use crate::plan::members::pair_members;
+use crate::plan::pair_by;
+use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
+
+/// For each of the `new` objects, the `old` one that it continues, or null.
+pub(super) fn pair_items<'v>(nested: &Nested, old: &'v [Value], new: &[Value]) -> Vec<&'v Value> {
+    let is_anonymous_set = nested.nesting == Nesting::Set && nested.identity.is_empty();
+    let mut pairs = match is_anonymous_set {
+        true => pair_unchanged_members(&nested.block, old, new),
+        false => vec![None; new.len()],
+    };
+    pair_the_rest(nested, old, new, &mut pairs);
+    pairs.into_iter().map(|pair| pair.map_or(&Value::Null, |i| &old[i])).collect()
+}
+
+/// Pairs each configured member of a set with a prior one that it leaves as it is.
+///
+/// A member may pin some allocated values and leave out others, and so fit several prior members.
+/// Taking the first that fits could leave another member with none, and plan a change.
+fn pair_unchanged_members(block: &Block, prior: &[Value], config: &[Value]) -> Vec<Option<usize>> {
+    let [prior, config] = [prior, config].map(|members| {
+        Vec::from_iter(members.iter().map(|member| content(block, member, is_remote)))
+    });
+    pair_members(&config, &prior, |config, prior| {
+        let chosen = |member| content(block, member, is_remote_or_allocated);
+        agrees(block, config, prior) && chosen(config) == chosen(prior)
+    })
+}
+
+/// For each of the `new` objects, the index of the `old` one that it continues.
+pub(crate) fn pair_indexes(nested: &Nested, old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
+    let mut pairs = vec![None; new.len()];
+    pair_the_rest(nested, old, new, &mut pairs);
+    pairs
+}
+
+/// Fills the gaps in `pairs`, by the block's identity or else by content.
+fn pair_the_rest(nested: &Nested, old: &[Value], new: &[Value], pairs: &mut [Option<usize>]) {
+    if nested.max_items == Some(1) {
+        return pairs.fill((!old.is_empty()).then_some(0));
+    }
+    for names in nested.identity {
+        pair_by(old, new, pairs, |item| {
+            names.iter().map(|name| item.field(name)).collect::<Vec<_>>()
+        });
+    }
+    if nested.identity.is_empty() {
+        // First with the allocated values, which the configuration may pin, and then without.
+        pair_by(old, new, pairs, |item| content(&nested.block, item, is_remote));
+        pair_by(old, new, pairs, |item| content(&nested.block, item, is_remote_or_allocated));
+        // In a list that has kept its length, what is left has been edited in place.
+        if nested.nesting == Nesting::List && old.len() == new.len() {
+            pair_by(old, new, pairs, |_| ());
+        }
+    }
+}
+
+/// Whether no configuration can set the attribute.
+fn is_remote(attribute: &Attribute) -> bool {
+    attribute.usage == Usage::Computed
+}
+
+/// Whether a configuration cannot set the attribute, or may leave it to the remote system.
+fn is_remote_or_allocated(attribute: &Attribute) -> bool {
+    is_remote(attribute) || attribute.source == Source::Allocated
+}
+
+/// What an object says, however it is spelt, without the attributes that are `ignored`.
+pub(super) fn content(block: &Block, object: &Value, ignored: fn(&Attribute) -> bool) -> Value {
+    let mut object = object.clone();
+    block.for_each_mut(&mut object, &mut |attribute, value| {
+        let is_ignored = attribute.write_only || ignored(attribute);
+        *value = if is_ignored { Value::Null } else { meaning(attribute, value).clone() };
+    });
+    object
+}
+
+/// `value`, or what it stands for if it leaves the attribute unset.
+pub(super) fn meaning<'v>(attribute: &'v Attribute, value: &'v Value) -> &'v Value {
+    if !attribute.is_unset(value) {
+        return value;
+    }
+    match &attribute.source {
+        Source::Default(default) => default,
+        _ => &Value::Null,
+    }
+}
