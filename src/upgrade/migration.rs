@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::pattern::{self, Taken};
+use super::watch::Watch;
 use crate::value::Dynamics;
 use crate::{Change, Converted, Error, ErrorKind, Path, Result, Schema, State, Step, Type, Value};
 
@@ -20,13 +21,15 @@ pub struct Migration {
     marks: BTreeSet<Path>,
     /// Each `from` and `to` so far.
     moves: Vec<(Path, Path)>,
+    /// Set once the tree has been handed out, if it has secrets.
+    watch: Option<Watch>,
     changes: Vec<Change>,
 }
 
 impl Migration {
     pub(crate) fn new(Converted { state, changes }: Converted) -> Self {
         let marks = state.sensitive_paths().iter().cloned().collect();
-        Self { state, next: None, marks, moves: Vec::new(), changes }
+        Self { state, next: None, marks, moves: Vec::new(), watch: None, changes }
     }
 
     /// Names the next schema, so that the target of each move can be checked against it.
@@ -35,7 +38,14 @@ impl Migration {
     }
 
     /// The tree, to edit freely.
+    ///
+    /// Wherever an edit puts a sensitive text, whole or inside a longer one, that value is marked.
+    /// Nothing else that is computed from a secret can be recognised, so make its attribute
+    /// sensitive.
     pub fn tree(&mut self) -> &mut Value {
+        if self.watch.is_none() && self.state.has_secrets() {
+            self.watch = Some(Watch::new(self.state.value(), |path| self.is_sensitive(path)));
+        }
         self.state.value_mut()
     }
 
@@ -115,7 +125,7 @@ impl Migration {
     /// If the old schema has no such path.
     pub fn discard(&mut self, path: &Path, reason: &str) -> Result<()> {
         self.check_source(path)?;
-        for taken in pattern::take_all(self.tree(), path) {
+        for taken in pattern::take_all(self.state.value_mut(), path) {
             self.changes.push(Change::dropped(self.withhold(&taken.path), reason));
         }
         Ok(())
@@ -123,7 +133,10 @@ impl Migration {
 
     /// Prunes the tree by `schema` and conforms it, which ends the step.
     pub(crate) fn finish(mut self, schema: &Schema) -> Result<Converted> {
-        let tree = self.tree().take();
+        let tree = self.state.value_mut().take();
+        if let Some(watch) = &self.watch {
+            self.marks.extend(watch.copies_in(&tree));
+        }
         let (state, pruned) = State::conformed(schema, tree, Dynamics::Bare).map_err(|error| {
             let path = self.withhold(error.path());
             State::null(schema).withhold_error(error.at(path))
@@ -152,7 +165,8 @@ impl Migration {
     /// Stores the edited result of [`copy_attributes`](Self::copy_attributes) in the tree.
     fn put_back_attributes(&mut self, mut copies: Value) {
         copies.edit_children(|name, copy| {
-            if let Some(slot) = pattern::make_room(self.tree(), &Type::Dynamic, &[name]) {
+            let tree = self.state.value_mut();
+            if let Some(slot) = pattern::make_room(tree, &Type::Dynamic, &[name]) {
                 *slot = copy.take();
             }
         });

@@ -22,6 +22,7 @@
 mod migration;
 mod pattern;
 mod stored;
+mod watch;
 mod write_only;
 
 use std::{fmt, sync::Arc};

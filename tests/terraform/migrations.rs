@@ -100,6 +100,21 @@ fn what_the_old_schema_made_sensitive_is_marked_where_it_goes() {
 }
 
 #[test]
+fn a_secret_that_is_moved_or_copied_by_hand_stays_masked() {
+    let schema =
+        |version| Schema::new(version, Block::new(["key", "token", "url", "user"].map(text)));
+    let mut old = cty::decode(&schema(0), r#"{"key": "hush", "user": "hush"}"#).unwrap();
+    old.mark_sensitive("key").unwrap();
+    let new = upgrade(&old, &schema(1), |migration| {
+        let tree = migration.tree();
+        *tree.get_mut("token").unwrap() = tree.get_mut("key").unwrap().take();
+        *tree.get_mut("url").unwrap() = "https://me:hush@example.com".into();
+        Ok(())
+    });
+    assert_eq!(lines(new.unwrap().state.sensitive_paths()), "key\ntoken\nurl");
+}
+
+#[test]
 fn stored_write_only_values_are_nulled_and_reported() {
     let mut password = text("password");
     password.write_only = true;
