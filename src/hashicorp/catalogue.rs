@@ -204,7 +204,7 @@ impl ResourceType {
     /// live["spec"] = serde_json::json!({"replicas": 3});
     /// let state = ResourceType::of(&prior)?.refresh(&prior, &to_tree(&live)?)?;
     /// assert_eq!(state.get_str("spec.replicas")?, Some("3"));
-    /// assert_eq!(state.get("wait_for_rollout")?, true.into());
+    /// assert_eq!(state.get_bool("wait_for_rollout")?, Some(true));
     /// # Ok::<(), k8s_tfstate::Error>(())
     /// ```
     ///

@@ -58,10 +58,10 @@ pub(crate) const RULES: &[(&str, Rule)] = &[
     ("StorageClass.allow_volume_expansion", UnsetIsNull),
     ("data:ServiceAccount.default_secret_name", UnsetIsText("")),
     // It hides what Kubernetes adds by itself, so that no plan removes it.
-    ("resource.metadata.annotations", HiddenKeys(is_internal_key)),
-    ("resource.metadata.labels", HiddenKeys(is_internal_key)),
-    ("ReplicationControllerSpec.template.metadata.annotations", HiddenKeys(is_internal_key)),
-    ("ReplicationControllerSpec.template.metadata.labels", HiddenKeys(is_internal_key)),
+    ("resource.metadata.annotations", HiddenKeys(is_hidden_key)),
+    ("resource.metadata.labels", HiddenKeys(is_hidden_key)),
+    ("ReplicationControllerSpec.template.metadata.annotations", HiddenKeys(is_hidden_key)),
+    ("ReplicationControllerSpec.template.metadata.labels", HiddenKeys(is_hidden_key)),
     ("Job.metadata.labels", HiddenKeys(is_job_label)),
     ("CronJob.metadata.labels", HiddenKeys(is_job_label)),
     ("JobSpec.selector.match_labels", HiddenKeys(is_job_label)),
@@ -286,8 +286,9 @@ pub(crate) const INT_OR_STRING: &[(&str, &str)] = &[
     ("tcpSocket", "port"),
 ];
 
-/// Whether the provider takes this label or annotation for one of Kubernetes's own.
-pub(crate) fn is_internal_key(key: &str) -> bool {
+/// Whether the provider takes this label or annotation for one of Kubernetes's own, and so leaves
+/// it out of its state unless it is configured.
+pub(crate) fn is_hidden_key(key: &str) -> bool {
     let host = key.split('/').next().unwrap_or(key);
     // Users set the keys of these two hosts themselves.
     if matches!(host, "app.kubernetes.io" | "service.beta.kubernetes.io") {

@@ -53,7 +53,14 @@ impl ResourceType {
         let upgrader = self.upgrader.get_or_init(|| {
             Upgrader::new(&self.version_0()).then(self.schema(), |step| self.migrate(step))
         });
-        upgrader.upgrade(stored)
+        let mut upgraded = upgrader.upgrade(stored)?;
+        // Only today's schema knows why the attributes are gone that no upgrade can carry over.
+        for change in &mut upgraded.changes {
+            if change.moved_to.is_none() && self.schema().removal(&change.path).is_some() {
+                *change = self.schema().pruned(change.path.clone());
+            }
+        }
+        Ok(upgraded)
     }
 
     /// Everything that any provider has stored as version 0.
@@ -63,12 +70,13 @@ impl ResourceType {
 
     fn migrate(&self, migration: &mut Migration) -> Result<()> {
         let Some(name) = old_address(self.layout()) else {
-            blocks_to_maps(self.layout(), migration.tree());
+            blocks_to_maps(self.layout(), migration.state.value_mut());
             return Ok(());
         };
         // If there is an address in both places, the old one is pruned.
         let home = address_path();
-        if migration.tree().at(home.steps()).is_some_and(|ingress| !ingress.items().is_empty()) {
+        let addresses = migration.state.value().at(home.steps());
+        if addresses.is_some_and(|addresses| !addresses.items().is_empty()) {
             return Ok(());
         }
         migration.relocate(&path![name], &home, "provider 2.0 keeps it in the status")?;

@@ -49,6 +49,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use self::catalogue::{ResourceType, Twin};
 pub(crate) use self::complete::{HiddenKeys, Zeros};
 pub use self::drift::{IgnoredKeys, drift, drift_tree};
+pub(crate) use self::exceptions::is_hidden_key;
 pub use self::expanded::Expanded;
 pub use self::file::upgrade_file;
 pub(crate) use self::instance::found_nothing;

@@ -76,11 +76,3 @@ impl Key {
         }
     }
 }
-
-/// Whether HashiCorp's provider leaves this label or annotation out of its state, unless it is configured.
-pub(crate) fn is_hidden_key(key: &str) -> bool {
-    let host = key.split('/').next().unwrap_or(key);
-    !matches!(host, "app.kubernetes.io" | "service.beta.kubernetes.io")
-        && (host.ends_with("kubernetes.io")
-            || key.contains("deprecated.daemonset.template.generation"))
-}

@@ -5,6 +5,7 @@ use std::{fmt, marker::PhantomData};
 use k8s_openapi::Metadata;
 
 use super::Kind;
+use crate::hashicorp::is_hidden_key;
 use crate::mapping::{Mapping, Tidy};
 use crate::object::ownership;
 use crate::plan::declared::embedded::{Embedding, Site};
@@ -64,7 +65,7 @@ pub(crate) fn tidy<K: Kind>(object: &mut K::Object, tidy: Tidy) {
         Tidy::FillDefaults => K::fill_defaults(object),
         Tidy::ClearUnused => K::clear_unused(object),
         Tidy::DropAdditions => {
-            for key in ownership::keys_of_others(object.metadata(), ownership::is_hidden_key) {
+            for key in ownership::keys_of_others(object.metadata(), is_hidden_key) {
                 key.remove_from(object.metadata_mut());
             }
             K::omit_default_blocks(object);

@@ -105,7 +105,7 @@ fn no_object(reason: NoObject) -> Error {
 }
 
 /// The complete shape has HashiCorp's type names, and a higher schema version.
-fn complete_service(instance: &Instance<'_>) -> Result<Option<Converted>> {
+pub(super) fn complete_service(instance: &Instance<'_>) -> Result<Option<Converted>> {
     let Some(of) = resource_type(instance).filter(|of| of.kind() == "Service") else {
         return Ok(None);
     };

@@ -143,3 +143,19 @@ fn a_newer_attribute_keeps_its_mark() {
         assert_eq!(new["sensitive_attributes"], marks);
     }
 }
+
+#[test]
+fn what_provider_1_alone_had_is_dropped_with_its_reason() {
+    let volume = json!({"csi": [{"driver": "d", "volume_handle": "h"}]});
+    let template = json!({"hostname": "h", "spec": [{"hostname": "h", "volume": [volume]}]});
+    let old = json!({"attributes": {"spec": [{"template": [template]}]}});
+    let (new, notes) = upgraded(&file("kubernetes_replication_controller", old));
+    assert_snapshot!(notes, @"
+    kubernetes_replication_controller.it: dropped spec[0].template[0].hostname: provider 2.0 has it only in the template's `spec`
+    kubernetes_replication_controller.it: dropped spec[0].template[0].spec[0].volume[0].csi[0].volume_handle: only a PersistentVolume has it
+    ");
+    assert_eq!(
+        instance(&new, 0)["attributes"]["spec"][0]["template"][0]["spec"][0]["hostname"],
+        "h"
+    );
+}

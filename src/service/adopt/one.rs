@@ -7,6 +7,7 @@ use k8s_openapi::api::core::v1::Service;
 use super::Allocated;
 use super::configuration::to_configuration;
 use crate::codec::hcl;
+use crate::hashicorp::is_hidden_key;
 use crate::object::{list, ownership, text};
 use crate::path::path;
 use crate::schema::Mode;
@@ -92,7 +93,7 @@ fn drop_hidden_keys_of_others(service: &mut Service) -> Vec<Event> {
     let mut events = Vec::new();
     for key in ownership::keys_of_others(&service.metadata, |_| false) {
         let path = path!["metadata", 0, key.map, key.key.as_str()];
-        if ownership::is_hidden_key(&key.key) {
+        if is_hidden_key(&key.key) {
             key.remove_from(&mut service.metadata);
             events.push(Event::Changed(Change::dropped(
                 path,

@@ -8,6 +8,7 @@ use crate::hashicorp::drift::{ManifestResource, TypedResource};
 use crate::hashicorp::{self, Content, IgnoredKeys, NoObject, ResourceType};
 use crate::object::{Drift, Manifest};
 use crate::statefile::Instance;
+use crate::tooling::read::complete_service;
 use crate::{Result, State, Value, service};
 
 /// The group that once had Deployments, Ingresses and others, which are now in other groups.
@@ -65,13 +66,11 @@ fn typed(of: &'static ResourceType, instance: &Instance<'_>) -> Result<Managed, 
     if of.has_removed_api() {
         return Err(NotCompared::NoObject(NoObject::RemovedApi));
     }
-    let stored = instance.stored()?;
-    let is_newer = stored.version() > of.schema().version();
-    if is_newer && let Some(complete) = service::read_instance(instance)? {
+    if let Some(complete) = complete_service(instance)? {
         let name = name_in(of, &complete.state)?;
         return Ok(Managed { name, stored: Stored::Complete(complete.state) });
     }
-    let resource = TypedResource::read(of, stored)?;
+    let resource = TypedResource::read(of, instance.stored()?)?;
     Ok(Managed { name: name_in(of, &resource.state)?, stored: Stored::Typed(resource) })
 }
 
