@@ -11,8 +11,8 @@ use crate::{Path, Result, Value};
 /// How a planned change alters the attributes of an instance of any provider. It needs no schema.
 ///
 /// It withholds what either side marks, a Secret's data whether it is marked or not, and the
-/// copies of those which a provider made in other attributes. Like `terraform plan`, it shows any
-/// other secret that neither the configuration nor the provider marks.
+/// copies of those in other attributes and in kubectl's last-applied annotation. Like `terraform
+/// plan`, it shows any other secret that neither the configuration nor the provider marks.
 ///
 /// ```
 /// use k8s_tfstate::{statefile::StateFile, tooling};
@@ -35,15 +35,15 @@ pub fn diff(change: &PlannedChange<'_>) -> Result<Diff> {
     change.diff_withholding(unmarked_secrets)
 }
 
-/// The paths at which the attributes of `instance` may hold a Secret's data.
+/// The paths at which the attributes of `instance` may hold a Secret's data, or kubectl's copy of a
+/// sensitive value.
 pub(super) fn unmarked_secrets(instance: &Instance<'_>, attributes: &Value) -> Vec<Path> {
     let mut paths = Vec::new();
     find_secrets(attributes, &mut Path::root(), &mut paths);
 
     let type_name = instance.address().type_name();
     if type_name.starts_with("kubernetes_secret") {
-        let copy = path!["metadata", 0, "annotations", LAST_APPLIED];
-        paths.extend([path!["data"], path!["binary_data"], copy]);
+        paths.extend([path!["data"], path!["binary_data"]]);
     }
     if type_name == "kubectl_manifest" {
         paths.extend([
@@ -66,6 +66,10 @@ fn find_secrets(value: &Value, path: &mut Path, found: &mut Vec<Path>) {
     let kind = value.field("kind");
     if kind.is_unknown() || kind.as_str() == Some(secret::KIND) {
         found.extend(secret::sensitive_fields().map(|field| path.concat(field.steps())));
+    }
+    // This copy of the whole object has whatever is marked in the object.
+    if value.get(LAST_APPLIED).is_some() {
+        found.push(path.join(LAST_APPLIED));
     }
     for (step, child) in value.children() {
         path.push(step);

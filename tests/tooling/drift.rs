@@ -257,6 +257,42 @@ fn a_secrets_new_data_and_kubectls_copy_of_it_are_withheld_too() {
 }
 
 #[test]
+fn copies_of_a_marked_value_are_withheld() {
+    let data = json!({"password": "hush-hush", "pin": "17"});
+    let app = config_map("app", json!({"data": data, "metadata": {"annotations": {"a": "1"}}}));
+    let marked = |mut resource: Json, prefix: &[&str]| {
+        let marks = ["password", "pin"].map(|key| {
+            let steps = [prefix, &["data", key]].concat().into_iter();
+            Vec::from_iter(steps.map(|name| json!({"type": "get_attr", "value": name})))
+        });
+        resource["instances"][0]["sensitive_attributes"] = json!(marks);
+        resource
+    };
+    let edits = [
+        ("/data/code", json!("17")),
+        ("/data/url", json!("pg://me:hush-hush@db")),
+        ("/data/year", json!("2017")),
+        (
+            "/metadata/annotations/kubectl.kubernetes.io~1last-applied-configuration",
+            json!(r#"{"pin":"17"}"#),
+        ),
+    ];
+    assert_snapshot!(after_edits(marked(typed("app", &app), &[]), &app, &edits), @r#"
+    kubernetes_config_map_v1.app: changed
+      + data.code = (sensitive value)
+      + data.url = (sensitive value)
+      + data.year = "2017"
+    "#);
+    assert_snapshot!(after_edits(marked(manifest("app", &app), &["manifest"]), &app, &edits), @r#"
+    kubernetes_manifest.app: changed
+      + data.code = (sensitive value)
+      + data.url = (sensitive value)
+      + data.year = "2017"
+      + metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"] = (sensitive value)
+    "#);
+}
+
+#[test]
 fn an_empty_item_that_was_added_is_drift() {
     let rules = json!({"spec": {"ingress": [{"ports": [{"port": 80}]}]}});
     let policy = object("networking.k8s.io/v1", "NetworkPolicy", "web", rules);

@@ -100,6 +100,21 @@ fn no_diff_shows_a_secrets_data_though_nothing_marks_it() {
 }
 
 #[test]
+fn no_diff_shows_kubectls_copy_of_a_marked_value() {
+    let copy =
+        json!({"kubectl.kubernetes.io/last-applied-configuration": r#"{"data":{"pin":"hush"}}"#});
+    let object =
+        json!({"kind": "ConfigMap", "metadata": {"annotations": copy}, "data": {"pin": "hush"}});
+    let marks = json!({"object": {"data": {"pin": true}}});
+    let change =
+        json!({"actions": ["delete"], "before": {"object": object}, "before_sensitive": marks});
+    let text = plan("kubernetes_manifest", change);
+    let file = StateFile::parse(&text).unwrap();
+    let shown = tooling::diff(&file.changes().unwrap()[0]).unwrap().to_string();
+    assert!(shown.contains("last-applied") && !shown.contains("hush"), "{shown}");
+}
+
+#[test]
 fn a_diff_shows_a_config_maps_data() {
     let side = |mode| json!({"manifest": {"kind": "ConfigMap", "data": {"mode": mode}}});
     let text = plan(

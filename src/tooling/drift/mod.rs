@@ -1,5 +1,6 @@
 //! The drift of a whole state from an export of the cluster.
 
+mod copies;
 mod kinds;
 mod live;
 mod managed;
