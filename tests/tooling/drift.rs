@@ -106,6 +106,7 @@ fn recorded_states_have_not_drifted() {
     for (state, export, summary) in recordings {
         let report = drift(&data(state), &data(export));
         assert_eq!(report.summary().to_string(), summary, "{}", findings(&report));
+        assert!(report.instances.iter().all(|instance| instance.computed_fields.is_empty()));
     }
 }
 
@@ -185,6 +186,19 @@ fn a_kubernetes_manifest_compares_its_object_but_not_its_computed_fields() {
     kubernetes_manifest.this["service"]: changed
       + metadata.annotations.added = "1"
     "#);
+}
+
+#[test]
+fn a_configured_value_that_changed_in_a_computed_field_is_named() {
+    let app = |labels, mode| {
+        config_map("app", json!({"metadata": {"labels": labels}, "data": {"mode": mode}}))
+    };
+    let mut stored = manifest("app", &app(json!({"kept": "1", "lost": "1", "team": "a"}), "on"));
+    stored["instances"][0]["attributes"]["computed_fields"] = json!(null);
+    let live = app(json!({"added": "1", "kept": "1", "team": "b"}), "off");
+    let line = json!(drift(&state(&[stored]), &live.to_string()).instances[0]);
+    assert_eq!(line["computed_fields"], json!(["metadata.labels.lost", "metadata.labels.team"]));
+    assert_eq!(line["changes"].as_array().unwrap().len(), 1);
 }
 
 #[test]

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use super::kubectl::KubectlManifest;
 use super::object::KubernetesManifest;
+use crate::hashicorp::manifest::read_holder;
 use crate::hashicorp::{Expanded, secret};
 use crate::object::{Drift, Drifted};
+use crate::path::path;
 use crate::plan::Difference;
 use crate::schema::{Attribute, Block, Usage};
 use crate::upgrade::Stored;
@@ -15,6 +17,8 @@ use crate::{Path, Result, Schema, State, Type, Value};
 pub(crate) struct ManifestResource {
     pub(crate) expanded: Expanded,
     holder: Holder,
+    /// The `manifest` of a `kubernetes_manifest`, and otherwise null.
+    configured: Value,
 }
 
 enum Holder {
@@ -25,11 +29,33 @@ enum Holder {
 impl ManifestResource {
     /// `expanded` is the object that `stored` holds.
     pub(crate) fn read(type_name: &str, stored: Stored<'_>, expanded: Expanded) -> Result<Self> {
-        let holder = match type_name {
-            "kubectl_manifest" => Holder::Kubectl(KubectlManifest::read(stored)?),
-            _ => Holder::Kubernetes(KubernetesManifest::read(stored)?),
+        if type_name == "kubectl_manifest" {
+            let holder = Holder::Kubectl(KubectlManifest::read(stored)?);
+            return Ok(Self { expanded, holder, configured: Value::Null });
+        }
+        let configured = read_holder(stored.clone())?.0.value().field("manifest").clone();
+        Ok(Self {
+            expanded,
+            holder: Holder::Kubernetes(KubernetesManifest::read(stored)?),
+            configured,
+        })
+    }
+
+    /// The configured values that have changed, but that `computed_fields` keeps out of `drift`.
+    pub(crate) fn changed_computed_fields(&self, live: &Value, drift: &Drift) -> Vec<Path> {
+        let has_changed = |path: &Path| {
+            let [old, new] =
+                [&self.expanded.object, live].map(|tree| tree.at(path.steps()).and_then(text));
+            // The server never returns a Secret's `stringData`.
+            old.is_some() && old != new && !path.starts_with(&path!["stringData"])
         };
-        Ok(Self { expanded, holder })
+        let is_drift =
+            |path: &Path| drift.differences().iter().any(|it| path.starts_with(&it.path));
+        let configured = self.configured.leaves().map(|(path, _)| path);
+        let changed = configured.filter(|path| has_changed(path) && !is_drift(path));
+        let mut paths: Vec<_> = changed.map(|path| self.expanded.withhold_path(&path)).collect();
+        paths.dedup();
+        paths
     }
 
     pub(crate) fn drift(&self, live: &Value) -> Drift {

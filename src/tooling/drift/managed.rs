@@ -9,7 +9,7 @@ use crate::hashicorp::{self, Content, IgnoredKeys, NoObject, ResourceType};
 use crate::object::{Drift, Manifest};
 use crate::statefile::Instance;
 use crate::tooling::read::complete_service;
-use crate::{Result, State, Value, service};
+use crate::{Path, Result, State, Value, service};
 
 /// The group that once had Deployments, Ingresses and others, which are now in other groups.
 const REMOVED_GROUP: &str = "extensions";
@@ -114,6 +114,13 @@ impl Managed {
             copies::withhold(&mut drift, &self.sensitive_texts());
         }
         Ok(drift)
+    }
+
+    pub(super) fn changed_computed_fields(&self, live: &Manifest, drift: &Drift) -> Vec<Path> {
+        match &self.stored {
+            Stored::Manifest(resource) => resource.changed_computed_fields(&live.tree, drift),
+            Stored::Typed(_) | Stored::Complete(_) => Vec::new(),
+        }
     }
 
     fn sensitive_texts(&self) -> Vec<&str> {

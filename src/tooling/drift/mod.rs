@@ -17,7 +17,7 @@ use crate::hashicorp::IgnoredKeys;
 use crate::object::Drift;
 use crate::schema::Mode;
 use crate::statefile::{Format, Instance, StateFile};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Path, Result};
 
 /// What [`DriftOptions::provider`] calls a configuration that has no alias.
 const NO_ALIAS: &str = "default";
@@ -92,8 +92,12 @@ pub fn drift(state: &StateFile<'_>, export: &str, options: &DriftOptions) -> Res
             report.kinds.extend(kind.as_ref().map(Kind::to_string));
             report.providers.insert(alias(instance).to_owned());
         }
-        let drift = managed.and_then(|managed| compare(&managed, &live, options));
-        report.instances.push(InstanceDrift { address: instance.address().clone(), drift });
+        let (drift, computed_fields) = match managed.and_then(|it| compare(&it, &live, options)) {
+            Ok((drift, computed_fields)) => (Ok(drift), computed_fields),
+            Err(reason) => (Err(reason), Vec::new()),
+        };
+        let address = instance.address().clone();
+        report.instances.push(InstanceDrift { address, drift, computed_fields });
     }
     // A misspelt option would put everything out of scope, which reads as no drift.
     selection.check(&kinds_in_state, live.kinds())?;
@@ -101,34 +105,39 @@ pub fn drift(state: &StateFile<'_>, export: &str, options: &DriftOptions) -> Res
     Ok(report)
 }
 
+/// Also gives the [computed fields](InstanceDrift::computed_fields) that have changed.
 fn compare(
     managed: &Managed,
     live: &Live<'_>,
     options: &DriftOptions,
-) -> Result<Drift, NotCompared> {
+) -> Result<(Drift, Vec<Path>), NotCompared> {
     let copies = live.find(&managed.name)?;
     let Some(first) = copies.first() else {
         let is_covered = !options.kinds.is_empty() || live.has_kind(&managed.name.kind);
         if !is_covered {
             return Err(NotCompared::KindNotExported(managed.name.kind.to_string()));
         }
-        return Ok(Drift::Gone);
+        return Ok((Drift::Gone, Vec::new()));
     };
     // Overlapping exports list an object twice, perhaps at two moments or in two API versions.
     let mut outcomes = Vec::new();
     for copy in copies.iter().filter(|copy| managed.can_compare(copy.api_version())) {
-        outcomes.push(managed.drift(copy, &options.ignored)?);
+        outcomes.push((managed.drift(copy, &options.ignored)?, copy));
     }
-    let Some(drift) = outcomes.pop() else {
+    let Some((drift, copy)) = outcomes.pop() else {
         return Err(NotCompared::OtherVersion {
             stored: managed.name.kind.api_version(),
             exported: first.api_version().to_owned(),
         });
     };
-    let do_agree = |other: &Drift| {
+    let do_agree = |(other, _): &(Drift, _)| {
         (other.status(), other.differences()) == (drift.status(), drift.differences())
     };
-    if outcomes.iter().all(do_agree) { Ok(drift) } else { Err(NotCompared::ConflictingCopies) }
+    if !outcomes.iter().all(do_agree) {
+        return Err(NotCompared::ConflictingCopies);
+    }
+    let computed_fields = managed.changed_computed_fields(copy, &drift);
+    Ok((drift, computed_fields))
 }
 
 fn alias<'a>(instance: &'a Instance<'_>) -> &'a str {

@@ -6,10 +6,10 @@ use std::fmt;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use crate::Error;
 use crate::hashicorp::NoObject;
 use crate::object::Drift;
 use crate::statefile::Address;
+use crate::{Error, Path};
 
 /// The outcome of [`drift`](super::drift), with sensitive values withheld.
 ///
@@ -34,7 +34,7 @@ pub struct DriftReport {
 ///
 /// | `status` | Other members |
 /// |---|---|
-/// | `same`, `changed`, `gone`, `recreated` | `changes`, a list of each [`Difference`](crate::plan::Difference) |
+/// | `same`, `changed`, `gone`, `recreated` | `changes`, a list of each [`Difference`](crate::plan::Difference), and `computed_fields` if there are any |
 /// | `not_compared` | `cause`, which is the [`NotCompared`] variant in snake case, and `reason`, a sentence |
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -43,6 +43,9 @@ pub struct InstanceDrift {
     pub address: Address,
     /// Its drift, or why that is not known.
     pub drift: Result<Drift, NotCompared>,
+    /// The values that a `kubernetes_manifest` configures and that have changed in the cluster, but
+    /// that lie in its `computed_fields`. They are not drift, since no plan would restore them.
+    pub computed_fields: Vec<Path>,
 }
 
 /// Why an instance was not compared. It may have drifted or not.
@@ -173,6 +176,9 @@ impl Serialize for InstanceDrift {
             Ok(drift) => {
                 map.serialize_entry("status", drift.status())?;
                 map.serialize_entry("changes", drift.differences())?;
+                if !self.computed_fields.is_empty() {
+                    map.serialize_entry("computed_fields", &self.computed_fields)?;
+                }
             }
             Err(reason) => {
                 map.serialize_entry("status", "not_compared")?;
