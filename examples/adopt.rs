@@ -6,7 +6,6 @@ use std::hash::{BuildHasher, RandomState};
 use std::process::ExitCode;
 
 use k8s_tfstate::service::{self, Allocated};
-use k8s_tfstate::statefile::{Note, StateFile};
 
 const HELP: &str = "adopt [--state STATE] LIVE DIR
 Writes DIR/main.tf and DIR/terraform.tfstate for the Services in LIVE that STATE does not hold.
@@ -37,14 +36,12 @@ fn main() -> ExitCode {
             None => service::adopt(&services, Allocated::Omit, &lineage)?,
             Some(state) => {
                 let text = support::read(state)?;
-                let existing = StateFile::parse(&text).map_err(|e| format!("{state}: {e}"))?;
+                let existing = support::parse_state(state, &text)?;
                 service::adopt_beside(&existing, &services, Allocated::Omit, &lineage)?
             }
         };
         let files = [("main.tf", &*adoption.configuration), ("terraform.tfstate", &adoption.state)];
         support::write_all(folder, &files)?;
-        adoption.notes.iter().for_each(support::report);
-        let has_failed = adoption.notes.iter().any(Note::is_failure);
-        Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        Ok(support::report_notes(&adoption.notes))
     })
 }

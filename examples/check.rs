@@ -2,7 +2,6 @@
 
 mod support;
 
-use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use k8s_tfstate::object::Manifest;
@@ -25,7 +24,7 @@ fn check(manifest: Manifest) -> support::Result<ExitCode> {
     let place = format!("{}{}", manifest.position, id.unwrap_or_default());
     let mut exit = ExitCode::SUCCESS;
     for diagnostic in manifest.check() {
-        writeln!(stdout(), "{place}: {diagnostic}")?;
+        support::print(&format!("{place}: {diagnostic}\n"))?;
         if diagnostic.is_error() {
             exit = ExitCode::FAILURE;
         }

@@ -2,10 +2,8 @@
 
 mod support;
 
-use std::io::{Write, stdout};
 use std::process::ExitCode;
 
-use k8s_tfstate::statefile::{Format, StateFile};
 use k8s_tfstate::tooling::{self, Secrets};
 
 const HELP: &str = "export [--secrets] STATE
@@ -16,14 +14,11 @@ fn main() -> ExitCode {
     support::program(HELP, |args| {
         let [path] = args.files else { return Err(args.misuse()) };
         let text = support::read(path)?;
-        let file = StateFile::parse(&text)?;
-        if file.format() == Format::ShownPlan {
-            return Err(format!("{path} is a plan; export takes a state").into());
-        }
+        let file = support::parse_state(path, &text)?;
         let secrets = if args.has("--secrets") { Secrets::Include } else { Secrets::LeaveOut };
         let export = tooling::export(file.instances(), secrets);
 
-        stdout().write_all(export.yaml.as_bytes())?;
+        support::print(&export.yaml)?;
         Ok(support::report_notes(&export.notes))
     })
 }

@@ -2,7 +2,6 @@
 
 mod support;
 
-use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use k8s_tfstate::statefile::StateFile;
@@ -30,7 +29,7 @@ fn main() -> ExitCode {
             support::report("nothing was moved");
         }
         for rename in &moves.renames {
-            writeln!(stdout(), "rename {} to {}", rename.from, rename.to)?;
+            support::print(&format!("rename {} to {}\n", rename.from, rename.to))?;
         }
         Ok(exit)
     })

@@ -2,12 +2,11 @@
 
 mod support;
 
-use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use k8s_tfstate::hashicorp;
 use k8s_tfstate::schema::ProviderSchemas;
-use k8s_tfstate::statefile::{Note, StateFile};
+use k8s_tfstate::statefile::StateFile;
 
 const HELP: &str = "upgrade FILE [SCHEMAS.json]
 Prints a state file that today's Terraform and hashicorp/kubernetes can read. No address changes.
@@ -27,9 +26,7 @@ fn main() -> ExitCode {
         let mut file = StateFile::parse(&text)?;
         let notes = hashicorp::upgrade_file(&mut file, &schemas);
 
-        let upgraded = file.to_json()?;
-        notes.iter().for_each(support::report);
-        stdout().write_all(upgraded.as_bytes())?;
-        Ok(if notes.iter().any(Note::is_failure) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        support::print(&file.to_json()?)?;
+        Ok(support::report_notes(&notes))
     })
 }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use k8s_tfstate::codec::json;
 use k8s_tfstate::object::{Manifest, manifests};
 use k8s_tfstate::service;
-use k8s_tfstate::statefile::Note;
+use k8s_tfstate::statefile::{Format, Note, StateFile};
 
 pub(crate) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -28,7 +28,9 @@ impl<'a> Arguments<'a> {
         while let [name, after @ ..] = rest
             && name.starts_with("--")
         {
-            if usage.contains(&format!("[{name}]")) {
+            if options.iter().any(|(earlier, _)| earlier == name) {
+                return Err(format!("{name} is given twice; usage: {usage}").into());
+            } else if usage.contains(&format!("[{name}]")) {
                 options.push((*name, ""));
                 rest = after;
             } else if usage.contains(&format!("[{name} ")) {
@@ -52,7 +54,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub(crate) fn value(&self, option: &str) -> Option<&'a str> {
-        self.options.iter().rfind(|(name, _)| *name == option).map(|(_, value)| *value)
+        self.options.iter().find(|(name, _)| *name == option).map(|(_, value)| *value)
     }
 
     /// The error for the wrong number of files.
@@ -90,6 +92,14 @@ fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
     of_io.or(of_json) == Some(io::ErrorKind::BrokenPipe)
 }
 
+/// Writes to stdout. A closed pipe is no error, so the exit code still tells what was found.
+pub(crate) fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if !is_closed_pipe(&error) => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic if nobody is reading.
 pub(crate) fn report(line: impl Display) {
     // Stderr has no buffer, so each piece of a formatted line would be a write of its own.
@@ -118,6 +128,15 @@ pub(crate) fn read(path: &str) -> Result<String> {
         Ok(json::to_text(&bytes)?.into_owned())
     };
     read().map_err(|error| format!("{path}: {error}").into())
+}
+
+/// The state in `text`. A plan is refused, since its instances are not those that exist.
+pub(crate) fn parse_state<'a>(path: &str, text: &'a str) -> Result<StateFile<'a>> {
+    let file = StateFile::parse(text).map_err(|error| format!("{path}: {error}"))?;
+    if file.format() == Format::ShownPlan {
+        return Err(format!("{path} is a plan; give the output of `terraform state pull`").into());
+    }
+    Ok(file)
 }
 
 /// Writes every file, by name and text, into `folder`; or none, if one exists or cannot be written.

@@ -1,10 +1,12 @@
 //! Jobs on whole states and plans, as a platform engineer would call them.
 
+mod adoption;
 mod drift;
 mod export;
 mod files;
 mod migration;
 mod plans;
+mod programs;
 mod reading;
 mod reports;
 #[path = "../support/mod.rs"]

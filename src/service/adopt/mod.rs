@@ -60,11 +60,13 @@ pub fn adopt<'a>(
 }
 
 /// Like [`adopt`], for a project that already has the state `existing`. The Services that it
-/// manages are left out and named, and the new resources take none of its names.
+/// manages, also through a `helm_release`, are left out and named, and the new resources take none
+/// of its names.
 ///
 /// # Errors
 ///
-/// As [`adopt`], and if a Service in `existing` cannot be read, since it might be adopted twice.
+/// As [`adopt`], and if a Service or release in `existing` cannot be read, since a Service might
+/// then be adopted twice.
 pub fn adopt_beside<'a>(
     existing: &StateFile<'_>,
     services: impl IntoIterator<Item = &'a Service>,
@@ -72,6 +74,7 @@ pub fn adopt_beside<'a>(
     lineage: &str,
 ) -> Result<Adoption> {
     let managed = managed_services(existing)?;
+    let releases = helm_releases(existing)?;
     let mut names = Names::default();
     for resource in
         existing.resources().iter().filter(|resource| resource.address().module().is_empty())
@@ -99,7 +102,7 @@ pub fn adopt_beside<'a>(
         }
         let address =
             Address::new(Mode::Managed, TYPE_NAME, &names.claim(&resource_name(id.as_ref())));
-        if let Some(reason) = belongs_to_another(service) {
+        if let Some(reason) = belongs_to_another(service, &releases) {
             notes.push(Note::new(&address, Event::Skipped(reason)));
             continue;
         }
@@ -134,6 +137,24 @@ fn managed_services(file: &StateFile<'_>) -> Result<HashMap<Id, Address>> {
     Ok(managed)
 }
 
+/// A Helm release's namespace and name.
+type Release = (String, String);
+
+fn helm_releases(file: &StateFile<'_>) -> Result<HashMap<Release, Address>> {
+    let mut releases = HashMap::new();
+    for instance in file.instances().filter(|it| it.address().type_name() == "helm_release") {
+        let state = instance.read_untyped()?;
+        let text = |name| state.value().field(name).as_str().unwrap_or_default().to_owned();
+        releases.insert((text("namespace"), text("name")), instance.address().clone());
+    }
+    Ok(releases)
+}
+
+fn release_of(service: &Service) -> Option<Release> {
+    let text = |key| service.metadata.annotations.as_ref()?.get(key).cloned();
+    text("meta.helm.sh/release-namespace").zip(text("meta.helm.sh/release-name"))
+}
+
 fn resource_name(id: Option<&Id>) -> String {
     match id {
         None => "unnamed".to_owned(),
@@ -143,10 +164,13 @@ fn resource_name(id: Option<&Id>) -> String {
 }
 
 /// Terraform would fight with whoever else keeps the Service up to date.
-fn belongs_to_another(service: &Service) -> Option<String> {
+fn belongs_to_another(service: &Service, releases: &HashMap<Release, Address>) -> Option<String> {
     let id = Id::of(service)?;
     if id == Id::new(None, "kubernetes") {
         return Some(format!("left out, because {id} is the API server's own Service"));
+    }
+    if let Some(release) = release_of(service).and_then(|release| releases.get(&release)) {
+        return Some(format!("left out, because {release} installed {id}"));
     }
     let owner = list(&service.metadata.owner_references)
         .iter()
