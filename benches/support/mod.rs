@@ -11,7 +11,7 @@ pub(crate) fn operation<'a, T>(mut run: impl FnMut() -> T + 'a) -> Operation<'a>
 }
 
 /// The median seconds per call of each operation. They take turns, so that a slow spell of the
-/// machine falls on all alike, and a turn is short, so that few are interrupted.
+/// machine falls on all alike.
 pub(crate) fn race(operations: &mut [Operation<'_>], rounds: usize) -> Vec<f64> {
     let time = |operation: &mut Operation<'_>, calls: u32| {
         let start = Instant::now();
@@ -21,7 +21,7 @@ pub(crate) fn race(operations: &mut [Operation<'_>], rounds: usize) -> Vec<f64> 
     let batch = |operation: &mut Operation<'_>| {
         (0..24)
             .map(|power| 1 << power)
-            .find(|calls| time(operation, *calls) > Duration::from_micros(200))
+            .find(|calls| time(operation, *calls) > Duration::from_millis(2))
             .unwrap_or(1)
     };
     let batches: Vec<u32> = operations.iter_mut().map(batch).collect();

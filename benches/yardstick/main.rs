@@ -83,7 +83,7 @@ impl Tally {
 
         let (labels, mut operations): (Vec<_>, Vec<_>) =
             rows.into_iter().map(|row| ((row.label, row.target), row.run)).unzip();
-        let times = race(&mut operations, 301);
+        let times = race(&mut operations, 101);
         let bytes = texts.iter().map(String::len).sum::<usize>() / texts.len();
         let micros = times[0] * 1e6 / texts.len() as f64;
         println!("{}: {} of {bytes} bytes, yardstick {micros:.2} µs", sample.name, texts.len());

@@ -41,9 +41,9 @@ pub fn resource(type_name: &str, name: &str, state: &State) -> Result<String> {
         return Err(state.value().unexpected("an object"));
     }
     check_writable(state.value()).map_err(|error| state.withhold_error(error))?;
-    let mut text = format!("resource \"{type_name}\" \"{name}\" ");
     // Most resources fit, so the text is seldom moved as it grows.
-    text.reserve(1024);
+    let mut text = String::with_capacity(1000);
+    text.extend(["resource \"", type_name, "\" \"", name, "\" "]);
     let mut printer = Printer { uses_heredocs: true, ..Printer::new(&mut text, Layout::Fmt) };
     printer.block(schema.block(), state.value()).expect("a String takes any text");
     Ok(text + "\n")

@@ -272,7 +272,8 @@ impl ResourceType {
         self.loaded.get_or_init(|| {
             let layout = Layout::root(self.row.mode, self.row.block, self.is_namespaced());
             let schema = Schema::new(self.row.version, layout.block.clone());
-            let schema = history::with_removals(schema, &layout).with_storage(self.storage());
+            let schema =
+                history::with_removals(schema, &layout, |_| true).with_storage(self.storage());
             Loaded { layout, schema }
         })
     }

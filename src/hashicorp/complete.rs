@@ -25,8 +25,30 @@ pub(crate) enum Zeros {
     KeepIfConfigurable,
 }
 
-impl ResourceType {
-    /// `complete` as this type stores it. The changes name each value that does not come back
+/// A type of the provider's and a complete schema, with their attributes matched by name once.
+pub(crate) struct Bridge {
+    theirs: &'static ResourceType,
+    complete: Schema,
+    twins: Twins,
+}
+
+/// For each attribute of a complete block, the provider's field of that name.
+type Twins = Vec<Option<Twin>>;
+
+struct Twin {
+    field: &'static Field,
+    /// Where the field is in the provider's block.
+    position: usize,
+    /// Those of the nested block, if both have one.
+    inner: Twins,
+}
+
+impl Bridge {
+    pub(crate) fn new(theirs: &'static ResourceType, complete: &Schema) -> Self {
+        Self { theirs, complete: complete.clone(), twins: twins(theirs.layout(), complete.block()) }
+    }
+
+    /// `complete` as the provider stores it. The changes name each value that does not come back
     /// from [`widen`](Self::widen), and call the result `target`.
     pub(crate) fn narrow(
         &self,
@@ -35,55 +57,52 @@ impl ResourceType {
         target: &str,
     ) -> Converted {
         let mut walk = Narrowing { hidden_keys, target, changes: Vec::new() };
-        let tree = walk.block(self.layout(), complete.schema().block(), complete.value());
+        let (layout, block) = (self.theirs.layout(), self.complete.block());
+        let tree = walk.block(&self.twins, layout, block, complete.value());
         let mut changes = walk.changes;
         complete.withhold_changes(&mut changes);
-        let state = State::trusted(self.schema(), tree).with_marks(complete.sensitive_paths());
-        Converted { state, changes }
+        let state = State::trusted(self.theirs.schema(), tree);
+        Converted { state: state.with_marks(complete.sensitive_paths()), changes }
     }
 
-    /// `state`, which is of this type, under the `complete` schema.
-    pub(crate) fn widen(&self, state: &State, complete: &Schema, zeros: Zeros) -> State {
-        let tree = widen_block(self.layout(), complete.block(), state.value(), zeros);
-        State::trusted(complete, tree).with_marks(state.sensitive_paths())
+    /// The provider's `state` under the complete schema.
+    pub(crate) fn widen(&self, state: &State, zeros: Zeros) -> State {
+        let tree = widen_block(&self.twins, self.complete.block(), state.value(), zeros);
+        State::trusted(&self.complete, tree).with_marks(state.sensitive_paths())
     }
 }
 
-fn widen_block(layout: &Layout, complete: &Block, block: &Value, zeros: Zeros) -> Value {
+fn twins(layout: &'static Layout, complete: &Block) -> Twins {
+    let twin = |attribute: &Attribute| {
+        let position = layout.fields.iter().position(|field| field.name == attribute.name())?;
+        let field = &layout.fields[position];
+        let inner = match (field.layout(), attribute.nested()) {
+            (Some(layout), Some(nested)) => twins(layout, &nested.block),
+            _ => Twins::new(),
+        };
+        Some(Twin { field, position, inner })
+    };
+    complete.attributes().iter().map(twin).collect()
+}
+
+fn widen_block(twins: &Twins, complete: &Block, block: &Value, zeros: Zeros) -> Value {
     let Value::Object(object) = block else { return block.clone() };
-    let widen = |(attribute, position): (&Attribute, Option<usize>)| match position {
-        Some(position) if layout.fields[position].applies(block) => {
-            widen_field(&layout.fields[position], attribute, &object.values()[position], zeros)
+    let widen = |(attribute, twin): (&Attribute, &Option<Twin>)| match twin {
+        Some(twin) if twin.field.applies(block) => {
+            widen_field(twin, attribute, &object.values()[twin.position], zeros)
         }
         _ => attribute.unset(),
     };
-    let mut values = Vec::with_capacity(complete.attributes().len());
-    values.extend(paired(layout, complete).map(widen));
-    complete.object_type().instantiate(values)
+    complete.object_type().instantiate(complete.attributes().iter().zip(twins).map(widen).collect())
 }
 
-/// Each attribute of `complete`, with the position of the provider's field of that name.
-fn paired<'b>(
-    layout: &'b Layout,
-    complete: &'b Block,
-) -> impl Iterator<Item = (&'b Attribute, Option<usize>)> {
-    // Both are sorted, so each search starts where the last one ended.
-    complete.attributes().iter().scan(0, |next, attribute| {
-        let mut later = *next..layout.fields.len();
-        let position = later.find(|i| layout.fields[*i].name == attribute.name());
-        *next = position.map_or(*next, |position| position + 1);
-        Some((attribute, position))
-    })
-}
-
-fn widen_field(field: &Field, attribute: &Attribute, stored: &Value, zeros: Zeros) -> Value {
-    if stored.is_zero() {
-        let is_unset = is_unset_zero(field, attribute, stored, zeros);
-        return if is_unset { attribute.unset() } else { stored.clone() };
+fn widen_field(twin: &Twin, attribute: &Attribute, stored: &Value, zeros: Zeros) -> Value {
+    if stored.is_zero() && is_unset_zero(twin.field, attribute, stored, zeros) {
+        return attribute.unset();
     }
-    match (field.layout(), attribute.nested()) {
-        (Some(inner), Some(nested)) => {
-            each_block(stored, |_, block| widen_block(inner, &nested.block, block, zeros))
+    match (twin.field.layout(), attribute.nested()) {
+        (Some(_), Some(nested)) => {
+            each_block(stored, |_, block| widen_block(&twin.inner, &nested.block, block, zeros))
         }
         _ => stored.clone(),
     }
@@ -130,18 +149,20 @@ struct Narrowing<'a> {
 }
 
 impl Narrowing<'_> {
-    fn block(&mut self, layout: &Layout, complete: &Block, block: &Value) -> Value {
+    fn block(&mut self, twins: &Twins, layout: &Layout, complete: &Block, block: &Value) -> Value {
         let Value::Object(object) = block else { return block.clone() };
         let mut values = Vec::with_capacity(layout.fields.len());
-        for ((attribute, position), value) in paired(layout, complete).zip(object.values()) {
+        for ((attribute, twin), value) in
+            complete.attributes().iter().zip(twins).zip(object.values())
+        {
             // A setting such as `timeouts` is stored as it was configured, null included.
             if attribute.is_unset(value) && attribute.api_name.is_some() {
                 continue;
             }
             let first = self.changes.len();
-            if let Some(position) = position.filter(|i| layout.fields[*i].applies(block)) {
-                values.extend_from_slice(&layout.unset[values.len()..position]);
-                values.push(self.field(&layout.fields[position], attribute, value));
+            if let Some(twin) = twin.as_ref().filter(|twin| twin.field.applies(block)) {
+                values.extend_from_slice(&layout.unset[values.len()..twin.position]);
+                values.push(self.field(twin, attribute, value));
             } else if !value.is_null() {
                 self.report_not_held(Path::root());
             }
@@ -151,11 +172,12 @@ impl Narrowing<'_> {
         layout.block.object_type().instantiate(values)
     }
 
-    fn field(&mut self, field: &Field, attribute: &Attribute, value: &Value) -> Value {
+    fn field(&mut self, twin: &Twin, attribute: &Attribute, value: &Value) -> Value {
+        let field = twin.field;
         if let (Some(inner), Some(nested)) = (field.layout(), attribute.nested()) {
             return each_block(value, |index, block| {
                 let first = self.changes.len();
-                let narrowed = self.block(inner, &nested.block, block);
+                let narrowed = self.block(&twin.inner, inner, &nested.block, block);
                 if let Some(index) = index {
                     Change::place(&mut self.changes[first..], index);
                 }

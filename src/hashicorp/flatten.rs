@@ -94,7 +94,7 @@ impl<'a> Reading<'a> {
                 written = true;
                 continue;
             }
-            let prior = if prior.is_null() { prior } else { prior.field(field.name) };
+            let prior = prior.field_at(position);
             if let Some(stored) = self.within(name, |walk| walk.field(field, value, api, prior))? {
                 values[position] = stored;
                 written = true;

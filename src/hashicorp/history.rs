@@ -53,19 +53,14 @@ impl ResourceType {
         let upgrader = self.upgrader.get_or_init(|| {
             Upgrader::new(&self.version_0()).then(self.schema(), |step| self.migrate(step))
         });
-        let mut upgraded = upgrader.upgrade(stored)?;
-        // Only today's schema knows why the attributes are gone that no upgrade can carry over.
-        for change in &mut upgraded.changes {
-            if change.moved_to.is_none() && self.schema().removal(&change.path).is_some() {
-                *change = self.schema().pruned(change.path.clone());
-            }
-        }
-        Ok(upgraded)
+        upgrader.upgrade(stored)
     }
 
     /// Everything that any provider has stored as version 0.
     pub(crate) fn version_0(&self) -> Schema {
-        Schema::new(0, old_block(self.layout(), self.schema()))
+        let schema = Schema::new(0, old_block(self.layout(), self.schema()));
+        // No upgrade can carry these over, so they are pruned as the state is read.
+        with_removals(schema, self.layout(), |rule| matches!(rule, Rule::Withdrawn(..)))
     }
 
     fn migrate(&self, migration: &mut Migration) -> Result<()> {
@@ -84,15 +79,20 @@ impl ResourceType {
     }
 }
 
-/// `schema`, told of the attributes that it once had.
-pub(super) fn with_removals(schema: Schema, layout: &Layout) -> Schema {
+/// `schema`, told of the attributes that it once had, by the rules that are `wanted`.
+pub(super) fn with_removals(schema: Schema, layout: &Layout, wanted: fn(&Rule) -> bool) -> Schema {
     let mut removals = Vec::new();
-    find_removals(layout, &mut Path::root(), &mut removals);
+    find_removals(layout, wanted, &mut Path::root(), &mut removals);
     removals.into_iter().fold(schema, |schema, removed| schema.with_removed(removed))
 }
 
-fn find_removals(layout: &Layout, path: &mut Path, removals: &mut Vec<Removed>) {
-    for (name, rule) in &layout.former {
+fn find_removals(
+    layout: &Layout,
+    wanted: fn(&Rule) -> bool,
+    path: &mut Path,
+    removals: &mut Vec<Removed>,
+) {
+    for (name, rule) in layout.former.iter().filter(|(_, rule)| wanted(rule)) {
         let removed = |name, reason| Removed::new(path.join(name), reason);
         match *rule {
             Rule::Removed(reason) => removals.push(removed(*name, reason)),
@@ -109,7 +109,7 @@ fn find_removals(layout: &Layout, path: &mut Path, removals: &mut Vec<Removed>) 
     for field in &layout.fields {
         let Some(inner) = field.layout() else { continue };
         path.push(field.name);
-        find_removals(inner, path, removals);
+        find_removals(inner, wanted, path, removals);
         path.pop();
     }
 }
@@ -152,7 +152,12 @@ fn old_attribute(field: &Field, attribute: &Attribute, schema: &Schema) -> Attri
         return Attribute::block(field.name, Nesting::List, block);
     }
     let Some(inner) = field.layout() else { return attribute.clone() };
-    attribute.clone().edit_nested(|nested| nested.block = old_block(inner, schema))
+    let block = old_block(inner, schema);
+    // A block that has not changed shares its table of names, which the upgrade need not compare.
+    if block.ty() == inner.block.ty() {
+        return attribute.clone();
+    }
+    attribute.clone().edit_nested(|nested| nested.block = block)
 }
 
 fn optional_text(name: &str) -> Attribute {

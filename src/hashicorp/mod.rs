@@ -47,7 +47,7 @@ use k8s_openapi::Resource;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::catalogue::{ResourceType, Twin};
-pub(crate) use self::complete::{HiddenKeys, Zeros};
+pub(crate) use self::complete::{Bridge, HiddenKeys, Zeros};
 pub use self::drift::{IgnoredKeys, drift, drift_tree};
 pub(crate) use self::exceptions::is_hidden_key;
 pub use self::expanded::Expanded;

@@ -9,7 +9,9 @@ use crate::{Path, Schema, Step, Value};
 /// The differences between two trees of `schema`, with sensitive values in the clear.
 pub(super) fn differences(schema: &Schema, before: &Value, after: &Value) -> Vec<Difference> {
     let mut differ = Differ::default();
-    differ.compare(Some(before), Some(after), Place::root(schema));
+    if before != after {
+        differ.compare(Some(before), Some(after), Place::root(schema));
+    }
     differ.found
 }
 

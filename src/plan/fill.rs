@@ -29,11 +29,9 @@ pub(super) fn object(
         *planned = Value::Object(configured.map_values(|_| missing.clone()));
     }
     // The block and its objects all list their attributes in the same order.
-    let priors = if let Value::Object(prior) = prior { prior.values() } else { &[] };
     if let Value::Object(planned) = planned {
         for (index, planned) in planned.values_mut().iter_mut().enumerate() {
-            let prior = priors.get(index).unwrap_or(&Value::Null);
-            let config = &configured.values()[index];
+            let (prior, config) = (prior.field_at(index), &configured.values()[index]);
             attribute(&block.attributes()[index], prior, config, planned)?;
         }
     }

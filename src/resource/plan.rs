@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use k8s_openapi::Metadata;
 
-use super::{Forecast, Kind, fill_defaults};
+use super::request::expand_with_defaults;
+use super::{Forecast, Kind};
 use crate::object::Object;
 use crate::path::path;
 use crate::plan::Plan;
@@ -33,14 +34,12 @@ pub fn plan<K: Kind>(prior: &State, config: &State, private: &[u8]) -> Result<Pl
     }
 
     let unknown = config.unknown_paths();
-    let mut wanted = mapping.expand_partial(&assume_unchanged(prior, config, &unknown))?.known;
-    fill_defaults::<K>(&mut wanted);
+    let wanted = expand_with_defaults::<K>(&assume_unchanged(prior, config, &unknown))?;
     if prior.is_null() {
         return conclude::<K>(prior, config, Forecast::new(None, wanted, &unknown, &[]));
     }
 
-    let mut old = mapping.expand_partial(prior)?.known;
-    fill_defaults::<K>(&mut old);
+    let old = expand_with_defaults::<K>(prior)?;
     let configured = Private::read(private);
     let is_named = wanted.metadata().name.is_some();
     let mut forecast = Forecast::new(Some(&old), wanted, &unknown, &configured);

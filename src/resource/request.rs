@@ -20,7 +20,16 @@ pub fn request<K: Kind>(planned: &State) -> Result<K::Object> {
             *value = attribute.stand_in.clone();
         }
     });
-    let mut object = K::mapping().expand_partial(&planned)?.known;
+    expand_with_defaults::<K>(&planned)
+}
+
+/// What `state` knows of its object, with the defaults.
+pub(super) fn expand_with_defaults<K: Kind>(state: &State) -> Result<K::Object> {
+    // Most states are wholly known, and those need no search for what is not.
+    let mut object = match K::mapping().expand(state) {
+        Ok(object) => object,
+        Err(_) => K::mapping().expand_partial(state)?.known,
+    };
     fill_defaults::<K>(&mut object);
     Ok(object)
 }

@@ -3,7 +3,7 @@
 use k8s_openapi::Resource;
 
 use super::Kind;
-use crate::hashicorp::{ResourceType, Zeros};
+use crate::hashicorp::{Bridge, ResourceType, Zeros};
 use crate::schema::{Attribute, Usage};
 use crate::upgrade::{Stored, Upgrader};
 use crate::{Change, Converted, Error, ErrorKind, Path, Result, State, Type, Value};
@@ -68,7 +68,7 @@ pub fn take_over<K: Kind>(stored: Stored<'_>) -> Result<Converted> {
     old.withhold_changes(&mut changes);
 
     // The mapping is a user's, so its types may not be HashiCorp's.
-    let widened = theirs.widen(&old, schema, Zeros::KeepIfConfigurable);
+    let widened = Bridge::new(theirs, schema).widen(&old, Zeros::KeepIfConfigurable);
     let mut state = State::new(schema, widened.into_value())?.with_marks(old.sensitive_paths());
     state.for_each_mut(respell_zero);
     Ok(Converted { state, changes })

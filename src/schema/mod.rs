@@ -125,6 +125,10 @@ pub struct Block {
     pub(crate) has_sensitive: bool,
     /// Whether an attribute at any depth is write-only.
     pub(crate) has_write_only: bool,
+    /// Whether an attribute at any depth replaces its resource whenever it changes.
+    pub(crate) has_replacing: bool,
+    /// Whether any of its own attributes holds objects.
+    pub(crate) has_nested: bool,
     /// Only the root block of a schema has one.
     provenance: Option<Arc<Provenance>>,
 }
@@ -153,12 +157,20 @@ impl Block {
         let ty = Type::object(
             attributes.iter().map(|attribute| (attribute.name(), attribute.ty().clone())),
         );
-        let inner_blocks = || attributes.iter().filter_map(Attribute::nested).map(|n| &n.block);
-        let has_sensitive = attributes.iter().any(|attribute| attribute.sensitive)
-            || inner_blocks().any(|block| block.has_sensitive);
-        let has_write_only = attributes.iter().any(|attribute| attribute.write_only)
-            || inner_blocks().any(|block| block.has_write_only);
-        Self { attributes: attributes.into(), ty, has_sensitive, has_write_only, provenance: None }
+        let has = |test: fn(&Attribute) -> bool, inside: fn(&Self) -> bool| {
+            let is_inside =
+                |attribute: &Attribute| attribute.nested().is_some_and(|it| inside(&it.block));
+            attributes.iter().any(|attribute| test(attribute) || is_inside(attribute))
+        };
+        Self {
+            has_sensitive: has(|it| it.sensitive, |block| block.has_sensitive),
+            has_write_only: has(|it| it.write_only, |block| block.has_write_only),
+            has_replacing: has(|it| it.replaces && !it.by_rule, |block| block.has_replacing),
+            has_nested: attributes.iter().any(|attribute| attribute.nested().is_some()),
+            attributes: attributes.into(),
+            ty,
+            provenance: None,
+        }
     }
 
     /// The attributes and nested blocks, sorted by name.

@@ -32,7 +32,10 @@ impl Kind for ServiceKind {
     }
 
     fn fill_defaults(service: &mut Service) {
-        defaults::fill(service.spec.get_or_insert_default());
+        match &mut service.spec {
+            Some(spec) => defaults::fill_after_table(spec),
+            None => defaults::fill(service.spec.insert(Default::default())),
+        }
     }
 
     fn forecast(forecast: &mut Forecast<'_, Service>) {

@@ -145,12 +145,14 @@ impl Value {
     }
 
     fn holds_placeholder(&self) -> bool {
-        match self.concrete() {
-            Self::Unknown(_) => true,
-            Self::Map(map) => !map.iter().all(|(_, value)| value.is_wholly_known()),
-            Self::Object(object) => !object.values().iter().all(Self::is_wholly_known),
-            other => !other.items().iter().all(Self::is_wholly_known),
-        }
+        let children = match self {
+            Self::Unknown(_) => return true,
+            Self::Dynamic(dynamic) => return dynamic.value().holds_placeholder(),
+            Self::Map(map) => return !map.iter().all(|(_, value)| value.is_wholly_known()),
+            Self::Object(object) => object.values(),
+            other => other.items(),
+        };
+        !children.iter().all(Self::is_wholly_known)
     }
 
     /// Whether this is `""`, `0`, `false` or a collection with nothing in it.

@@ -19,6 +19,7 @@ impl Type {
 }
 
 /// Adds what was pruned `below` the child at `step` to its parent's list.
+#[inline]
 pub(crate) fn append_below(pruned: &mut Pruned, step: impl Into<Step>, mut below: Pruned) {
     if below.is_empty() {
         return;

@@ -14,6 +14,15 @@ impl Value {
         self.get(name).unwrap_or(&Self::Null)
     }
 
+    /// Like [`field`](Self::field), but by the attribute's position in the object's type.
+    #[inline]
+    pub(crate) fn field_at(&self, position: usize) -> &Self {
+        match self.concrete() {
+            Self::Object(object) => object.values().get(position).unwrap_or(&Self::Null),
+            _ => &Self::Null,
+        }
+    }
+
     /// Whether this is an object or a map.
     pub(crate) fn is_keyed(&self) -> bool {
         matches!(self.concrete(), Self::Object(_) | Self::Map(_))

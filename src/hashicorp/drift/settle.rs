@@ -36,8 +36,8 @@ fn block(
 ) -> Vec<Path> {
     let mut not_stored = Vec::new();
     let Value::Object(refreshed) = refreshed else { return not_stored };
-    for (field, new) in layout.fields.iter().zip(refreshed.values_mut()) {
-        let old = stored.field(field.name);
+    for (position, (field, new)) in layout.fields.iter().zip(refreshed.values_mut()).enumerate() {
+        let old = stored.field_at(position);
         if old == new {
             continue;
         }

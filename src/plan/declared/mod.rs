@@ -79,7 +79,7 @@ impl Plan {
         predict_object(block, prior.value(), config.value(), predicted.value_mut());
         let mut plan = Self::new(prior, config, predicted)?;
         open_what_is_made_from_unknowns(&mut plan.state);
-        if !prior.is_null() && !config.is_null() {
+        if block.has_replacing && !prior.is_null() && !config.is_null() {
             find_replacements(
                 block,
                 prior.value(),
@@ -118,7 +118,8 @@ fn predict_object(block: &Block, prior: &Value, config: &Value, predicted: &mut 
     let (Value::Object(configured), Value::Object(predicted)) = (config, predicted) else { return };
     let values = configured.values().iter().zip(predicted.values_mut());
     let has_unknown = LazyCell::new(|| !config.is_wholly_known());
-    for (attribute, (configured, predicted)) in block.attributes().iter().zip(values) {
+    for (position, (configured, predicted)) in values.enumerate() {
+        let (attribute, prior_value) = (&block.attributes()[position], prior.field_at(position));
         // One walk of the object costs less than looking up each name.
         let is_undecided = || {
             let mut deciders = attribute.decided_by.iter();
@@ -133,24 +134,23 @@ fn predict_object(block: &Block, prior: &Value, config: &Value, predicted: &mut 
             && attribute.is_unset(configured)
             && is_unpredicted()
         {
-            predict_unset(attribute, prior, predicted);
+            predict_unset(attribute, (!prior.is_null()).then_some(prior_value), predicted);
         } else if let Some(nested) =
             attribute.nested().filter(|_| attribute.usage != Usage::Computed)
         {
             let predict = if is_loose(attribute) { predict_loose_blocks } else { predict_objects };
-            predict(nested, prior.field(attribute.name()), configured, predicted);
+            predict(nested, prior_value, configured, predicted);
         }
     }
 }
 
-/// `prior` is the whole object that had this attribute.
-fn predict_unset(attribute: &Attribute, prior: &Value, predicted: &mut Value) {
+/// There is no `prior` value if the object is new.
+fn predict_unset(attribute: &Attribute, prior: Option<&Value>, predicted: &mut Value) {
     *predicted = match &attribute.source {
         Source::Default(value) => value.clone(),
         Source::Allocated if attribute.by_rule => return,
-        Source::Allocated | Source::Revised | Source::Observed if prior.is_null() => Value::UNKNOWN,
         Source::Allocated | Source::Revised | Source::Observed => {
-            prior.field(attribute.name()).clone()
+            prior.cloned().unwrap_or(Value::UNKNOWN)
         }
         Source::Unset | Source::Derived => return,
     };

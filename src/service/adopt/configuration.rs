@@ -8,6 +8,7 @@ use super::Allocated;
 use crate::object::DEFAULT_NAMESPACE;
 use crate::object::ownership::LAST_APPLIED;
 use crate::service::rules::defaults;
+use crate::service::rules::questions::SpecExt;
 use crate::service::{expand, flatten};
 use crate::{Result, State, Value};
 
@@ -95,6 +96,8 @@ fn without_defaults(mut spec: ServiceSpec) -> ServiceSpec {
         port.protocol.take_if(|protocol| protocol == "TCP");
         port.target_port.take_if(|target| *target == IntOrString::Int(port.port));
     }
+    // Nor on the selector, unless the Service is headless.
+    let selector = if spec.is_headless() { spec.selector.clone() } else { spec.selector.take() };
 
     defaults::fill(&mut spec);
     let whole = spec.clone();
@@ -116,5 +119,5 @@ fn without_defaults(mut spec: ServiceSpec) -> ServiceSpec {
         ip_family_policy,
         session_affinity
     );
-    ServiceSpec { ports, ..spec }
+    ServiceSpec { ports, selector, ..spec }
 }

@@ -36,7 +36,13 @@ pub fn with_defaults(service: &Service) -> Service {
 
 /// Gives every default to a spec that has no zeros left.
 pub(crate) fn fill(spec: &mut ServiceSpec) {
-    fill_before_validation(spec);
+    spec_table().tidy(spec, Tidy::FillDefaults);
+    fill_after_table(spec);
+}
+
+/// Gives the other defaults to a spec that has those of the table.
+pub(crate) fn fill_after_table(spec: &mut ServiceSpec) {
+    fill_by_type_and_affinity(spec);
     if spec.is_external_name() {
         spec.internal_traffic_policy = None;
     } else {
@@ -48,6 +54,10 @@ pub(crate) fn fill(spec: &mut ServiceSpec) {
 /// The defaults that the server fills in before it validates a request.
 pub(crate) fn fill_before_validation(spec: &mut ServiceSpec) {
     spec_table().tidy(spec, Tidy::FillDefaults);
+    fill_by_type_and_affinity(spec);
+}
+
+fn fill_by_type_and_affinity(spec: &mut ServiceSpec) {
     match text(&spec.session_affinity) {
         Some("None") => spec.session_affinity_config = None,
         Some("ClientIP") if spec.affinity_seconds().is_none() => {

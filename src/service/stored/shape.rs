@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 use std::{fmt, str::FromStr};
 
-use crate::hashicorp::{HiddenKeys, ResourceType, Zeros};
+use crate::hashicorp::{Bridge, HiddenKeys, ResourceType, Zeros};
 use crate::schema::Mode;
 use crate::service::TYPE_NAME;
 use crate::service::table::{data_schema, service_mapping};
@@ -95,7 +95,7 @@ impl Shape {
             Self::Complete => Ok(whole(complete)),
             Self::CompleteData => self.reshape(&complete),
             Self::Hashicorp | Self::HashicorpData => {
-                Ok(self.hashicorp_type().narrow(&complete, HiddenKeys::Drop, self.name()))
+                Ok(self.bridge().narrow(&complete, HiddenKeys::Drop, self.name()))
             }
         }
     }
@@ -112,6 +112,16 @@ impl Shape {
         });
         let [resource, data_source] = *TYPES;
         if self.mode() == Mode::Managed { resource } else { data_source }
+    }
+
+    /// Between that type and the [complete](Self::Complete) shape.
+    pub(super) fn bridge(self) -> &'static Bridge {
+        fn build(shape: Shape) -> Bridge {
+            Bridge::new(shape.hashicorp_type(), Shape::Complete.schema())
+        }
+        static RESOURCE: LazyLock<Bridge> = LazyLock::new(|| build(Shape::Hashicorp));
+        static DATA_SOURCE: LazyLock<Bridge> = LazyLock::new(|| build(Shape::HashicorpData));
+        if self.mode() == Mode::Managed { &RESOURCE } else { &DATA_SOURCE }
     }
 
     /// From one complete shape to the other, which differ only in the provider's own settings.
@@ -139,7 +149,7 @@ impl Shape {
 /// A complete state as HashiCorp's resource stores it if all of its keys are configured.
 pub(crate) fn to_configured_hashicorp(complete: &State) -> Converted {
     let shape = Shape::Hashicorp;
-    shape.hashicorp_type().narrow(complete, HiddenKeys::Keep, shape.name())
+    shape.bridge().narrow(complete, HiddenKeys::Keep, shape.name())
 }
 
 /// `state` in the complete shape, which holds everything that the others do.
@@ -150,7 +160,7 @@ pub(crate) fn to_complete(state: &State) -> Result<Cow<'_, State>> {
         Shape::Complete => state,
         Shape::CompleteData => Cow::Owned(Shape::Complete.reshape(&state)?.state),
         Shape::Hashicorp | Shape::HashicorpData => {
-            Cow::Owned(shape.hashicorp_type().widen(&state, Shape::Complete.schema(), Zeros::Unset))
+            Cow::Owned(shape.bridge().widen(&state, Zeros::Unset))
         }
     })
 }

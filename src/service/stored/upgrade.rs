@@ -1,7 +1,7 @@
 //! Upgrading a stored Service, and taking one over from another resource type.
 
 use super::{Shape, manifest_resource};
-use crate::hashicorp::{Zeros, manifest};
+use crate::hashicorp::{Bridge, Zeros, manifest};
 use crate::path::path;
 use crate::service::TYPE_NAME;
 use crate::service::table::{DEFAULT_AFFINITY_SECONDS, LEGACY_TYPE_NAME};
@@ -39,10 +39,10 @@ impl Shape {
         let theirs = self.hashicorp_type();
         let Converted { state, changes } = theirs.upgrade(stored)?;
         if self == Self::CompleteData {
-            let state = theirs.widen(&state, self.schema(), Zeros::Unset);
+            let state = Bridge::new(theirs, self.schema()).widen(&state, Zeros::Unset);
             return Ok(Converted { state, changes });
         }
-        let mut state = theirs.widen(&state, self.schema(), Zeros::KeepIfConfigurable);
+        let mut state = self.bridge().widen(&state, Zeros::KeepIfConfigurable);
         // The provider stores a configured `{}` as null until its first refresh. Only an empty
         // value suits both that configuration and one that leaves the attribute out.
         state.for_each_mut(|attribute, value| {
