@@ -39,6 +39,15 @@ proptest! {
         prop_assert!(msgpack::decode(state.schema(), &bytes[..bytes.len() - 1]).is_err());
     }
 
+    /// As tf-provider takes a state from Terraform, and gives it back.
+    #[test]
+    fn the_protocols_msgpack_passes_through_rmp_serde([state] in states(Domain::Msgpack)) {
+        let received: msgpack::Encoded = rmp_serde::from_slice(&msgpack::encode(&state))?;
+        prop_assert_eq!(&received.decode(state.schema())?, &state);
+        let sent = rmp_serde::to_vec_named(&msgpack::Encoded::from(&state))?;
+        prop_assert_eq!(msgpack::decode(state.schema(), &sent)?, state);
+    }
+
     #[test]
     fn flatmap_round_trips_or_refuses([state] in states(Domain::Flatmap)) {
         let flat = flatmap::encode(&state, SetHash::Default);
@@ -46,6 +55,13 @@ proptest! {
         prop_assume!(flat.is_ok() && !has_hollow_attribute(state.value()));
         prop_assert_eq!(flatmap::decode(state.schema(), &flat?)?, state);
     }
+}
+
+#[test]
+fn an_unknown_leaves_rmp_serde_as_terraforms_extension() {
+    let planned = State::new(&schema_of(r#""string""#), Value::object([("a", Value::UNKNOWN)]));
+    let sent = rmp_serde::to_vec_named(&msgpack::Encoded::from(&planned.unwrap())).unwrap();
+    assert_eq!(sent, b"\x81\xa1a\xd4\x00\x00");
 }
 
 #[test]
