@@ -1,8 +1,9 @@
 //! The replies to the calls about a type that need no I/O.
 
 use super::messages::{self, Identity, IdentityReply, Moved, Planned, StateReply, Validated};
-use super::messages::{MoveRequest, PlanRequest, UpgradeRequest, ValidateRequest};
+use super::messages::{Failable, MoveRequest, PlanRequest, UpgradeRequest, ValidateRequest};
 use super::resource::identity_schema;
+use super::secrets::Secrets;
 use super::wire::{self, Object};
 use super::{Resource, validate};
 use crate::{Change, Diagnostic, Path, Result, Schema, Severity};
@@ -11,7 +12,10 @@ pub(super) fn validate(resource: &dyn Resource, request: ValidateRequest) -> Res
     let config = wire::decode(resource.schema(), request.config)?;
     let has_write_only = request.client.is_some_and(|client| client.write_only);
     let mut found = validate::config(&config, has_write_only);
-    found.extend(resource.validate(&config));
+    let own = resource.validate(&config);
+    if !own.is_empty() {
+        found.extend(Secrets::of(&[&config]).withhold(&own));
+    }
     Ok(Validated { diagnostics: wire::diagnostics(resource.schema(), &found) })
 }
 
@@ -54,7 +58,13 @@ pub(super) fn plan(resource: &dyn Resource, request: PlanRequest) -> Result<Plan
     let config = wire::decode(schema, request.config)?;
     // Terraform plans a replacement as a create, but sends along the old object's private state.
     let private = if prior.is_null() { &[][..] } else { &request.private };
-    let plan = resource.plan(&prior, &config, private)?;
+    let plan = match resource.plan(&prior, &config, private) {
+        Ok(plan) => plan,
+        Err(error) => {
+            let found = Secrets::of(&[&prior, &config]).withhold(&[error.into()]);
+            return Ok(Planned::failed(wire::diagnostics(schema, &found)));
+        }
+    };
     let is_same_object = !prior.is_null() && plan.replace.is_empty();
     Ok(Planned {
         state: Some(wire::encode(schema, plan.state)?),

@@ -1,5 +1,6 @@
 //! The types that a provider serves, and the way from a call to its answer.
 
+use std::sync::{Mutex, PoisonError};
 use std::{collections::BTreeMap, fmt};
 
 use prost::Message;
@@ -17,6 +18,8 @@ pub struct Provider {
     schema: Schema,
     resources: Types,
     data_sources: Types,
+    /// Those of the provider block, such as a token. Any later call may be answered by quoting it.
+    secrets: Mutex<Secrets>,
 }
 
 /// What a call of the protocol comes to.
@@ -38,7 +41,7 @@ impl Provider {
     pub fn new(schema: &Schema) -> Result<Self> {
         rules::check_schema(schema, rules::RESERVED_IN_PROVIDER)?;
         let (resources, data_sources) = (Types::default(), Types::default());
-        Ok(Self { schema: schema.clone(), resources, data_sources })
+        Ok(Self { schema: schema.clone(), resources, data_sources, secrets: Mutex::default() })
     }
 
     /// Adds a resource type.
@@ -108,11 +111,22 @@ impl Provider {
         let mut reply = Reply { to, secrets: Secrets::default(), private: Vec::new() };
         Ok(match Request::decode(message, &mut reply) {
             Ok(request) => {
-                request.states().into_iter().for_each(|state| reply.secrets.learn(state));
+                reply.secrets = self.secrets_for(&request);
                 Call::Pending(request, reply)
             }
             Err(error) => Call::Answered(reply.encode(None, &[error.into()])),
         })
+    }
+
+    fn secrets_for(&self, request: &Request) -> Secrets {
+        let mut lasting = self.secrets.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Request::Configure { config } = request {
+            lasting.learn(config);
+        }
+        let mut secrets = lasting.clone();
+        drop(lasting);
+        request.states().into_iter().for_each(|state| secrets.learn(state));
+        secrets
     }
 
     fn metadata(&self) -> messages::Metadata {

@@ -54,15 +54,15 @@ impl<'a> Reply<'a> {
     /// | `None` | to keep what it has. Unless the request was to configure or stop, there must be an error to say why |
     ///
     /// A remote system may quote what it was sent, so the sensitive and write-only values of the
-    /// request and of `state` are withheld from the diagnostics: as they are, escaped or in base64.
+    /// provider block, the request and `state` are withheld from the diagnostics: as they are,
+    /// escaped, in base64 or decoded from it.
     ///
     /// The [module's example](super) calls it.
     pub fn encode(mut self, state: Option<State>, diagnostics: &[Diagnostic]) -> Vec<u8> {
         if let Some(state) = &state {
             self.secrets.learn(state);
         }
-        let diagnostics: &[_] =
-            &Vec::from_iter(diagnostics.iter().map(|found| self.secrets.withhold(found)));
+        let diagnostics = &self.secrets.withhold(diagnostics);
         match self.to {
             To::Stop => {
                 let error = diagnostics.iter().find(|found| found.is_error());

@@ -1,18 +1,24 @@
-//! Keeping the sensitive values of a request out of the diagnostics that answer it.
+//! Keeping sensitive values out of the diagnostics that answer a request.
 
 use std::cmp::Reverse;
 
-use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
 
 use crate::{Diagnostic, State, Value};
 
 const WITHHELD: &str = "(sensitive value)";
 
 /// Sensitive and write-only values, in each spelling in which a remote system may quote them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Secrets(Vec<String>);
 
 impl Secrets {
+    pub(super) fn of(states: &[&State]) -> Self {
+        let mut secrets = Self::default();
+        states.iter().for_each(|state| secrets.learn(state));
+        secrets
+    }
+
     pub(super) fn learn(&mut self, state: &State) {
         let block = state.schema().block();
         if block.has_sensitive || !state.sensitive_paths().is_empty() {
@@ -33,23 +39,36 @@ impl Secrets {
 
     fn add(&mut self, leaf: &Value) {
         match leaf.concrete() {
-            Value::String(text) if !text.is_empty() => {
-                let json = serde_json::Value::from(text.as_str()).to_string();
-                self.0.extend([
-                    text.to_string(),
-                    text.escape_debug().to_string(),
-                    json[1..json.len() - 1].to_owned(),
-                    BASE64_STANDARD_NO_PAD.encode(text.as_str()),
-                ]);
+            Value::String(text) => {
+                self.add_text(text);
+                // Bytes are stored as base64, and the remote system is given what that stands for.
+                let bytes = BASE64_STANDARD.decode(text.as_str()).unwrap_or_default();
+                self.add_text(str::from_utf8(&bytes).unwrap_or_default());
             }
             Value::Number(number) => self.0.push(number.to_string()),
             _ => {}
         }
     }
 
-    pub(super) fn withhold(&self, found: &Diagnostic) -> Diagnostic {
-        let (cause, fix) = (self.withhold_from(&found.cause), self.withhold_from(&found.fix));
-        Diagnostic::new(found.severity, found.path.clone(), cause, fix)
+    fn add_text(&mut self, text: &str) {
+        if text.is_empty() {
+            return;
+        }
+        let json = serde_json::Value::from(text).to_string();
+        self.0.extend([
+            text.to_owned(),
+            text.escape_debug().to_string(),
+            json[1..json.len() - 1].to_owned(),
+            BASE64_STANDARD_NO_PAD.encode(text),
+        ]);
+    }
+
+    pub(super) fn withhold(&self, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
+        let withhold = |found: &Diagnostic| {
+            let (cause, fix) = (self.withhold_from(&found.cause), self.withhold_from(&found.fix));
+            Diagnostic::new(found.severity, found.path.clone(), cause, fix)
+        };
+        diagnostics.iter().map(withhold).collect()
     }
 
     fn withhold_from(&self, mut text: &str) -> String {

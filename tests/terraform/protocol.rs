@@ -301,6 +301,56 @@ fn a_reply_withholds_the_secrets_of_its_request() {
 }
 
 #[test]
+fn a_reply_withholds_the_providers_own_secrets_and_what_base64_stands_for() {
+    let settings = Schema::new(0, Block::new([edited(text("token"), |it| it.sensitive = true)]));
+    let provider = Provider::new(&settings).unwrap().resource(Bare(schema())).unwrap();
+    let block = json::decode(&settings, r#"{"token": "hunter2"}"#).unwrap();
+    _ = pending(&provider, "ConfigureProvider", &Wire::default().with_state(2, &block));
+
+    let prior = state(r#"{"keys": {"a": "aHVzaA=="}}"#);
+    let (_, reply) =
+        pending(&provider, "ReadResource", &Wire::about("zoo_bare").with_state(2, &prior));
+    let refusal = Diagnostic::new(Severity::Error, Default::default(), "hunter2 sent hush", "");
+    assert_eq!(
+        Wire(reply.encode(None, &[refusal])).diagnostics(2),
+        ["1 (sensitive value) sent (sensitive value)"]
+    );
+}
+
+#[test]
+fn a_types_own_validation_and_plan_cannot_quote_a_secret() {
+    struct Careless(Schema);
+
+    impl Resource for Careless {
+        fn type_name(&self) -> &str {
+            "zoo_careless"
+        }
+
+        fn schema(&self) -> &Schema {
+            &self.0
+        }
+
+        fn validate(&self, config: &State) -> Vec<Diagnostic> {
+            vec![self.plan(config, config, &[]).unwrap_err().into()]
+        }
+
+        fn plan(&self, _: &State, config: &State, _: &[u8]) -> Result<Plan> {
+            let key = config.get_str("keys.a")?.unwrap();
+            Err(k8s_tfstate::Error::new(ErrorKind::Type, format!("{key} is too short")))
+        }
+    }
+    let provider = empty().resource(Careless(schema())).unwrap();
+    let config = state(r#"{"keys": {"a": "hunter2"}}"#);
+    for (method, config_at, diagnostics_at) in
+        [("ValidateResourceConfig", 2, 1), ("PlanResourceChange", 4, 4)]
+    {
+        let request = Wire::about("zoo_careless").with_state(config_at, &config);
+        let Ok(Call::Answered(reply)) = provider.call(method, &request.0) else { panic!() };
+        assert_eq!(Wire(reply).diagnostics(diagnostics_at), ["1 (sensitive value) is too short"]);
+    }
+}
+
+#[test]
 fn validation_checks_what_terraform_leaves_to_the_provider() {
     let config =
         state(r#"{"old": "x", "limits": {"a": {}, "b": {}}, "login": [{"password": "p"}]}"#);
