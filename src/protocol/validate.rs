@@ -1,6 +1,6 @@
 //! What a schema asks of a configuration, and Terraform leaves to the provider.
 
-use crate::schema::{Attribute, Block, Nested, Nesting};
+use crate::schema::{Attribute, Block, Nested, Nesting, Syntax};
 use crate::{Diagnostic, Path, Severity, State, Value};
 
 /// `has_write_only` says whether Terraform is new enough to keep such values out of its files.
@@ -44,8 +44,14 @@ impl Findings {
             return self.object(&nested.block, value, path);
         }
         self.count(nested, value, path);
+        let has_secrets = nested.block.has_sensitive || nested.block.has_write_only;
         for (step, item) in value.children() {
-            self.object(&nested.block, item, &path.join(step));
+            let path = path.join(step);
+            // Terraform crashes when it looks for the secrets of a null item.
+            if item.is_null() && nested.syntax == Syntax::Attributes && has_secrets {
+                self.report(Severity::Error, &path, "this item is null", "leave it out");
+            }
+            self.object(&nested.block, item, &path);
         }
     }
 

@@ -364,6 +364,22 @@ fn validation_checks_what_terraform_leaves_to_the_provider() {
 }
 
 #[test]
+fn a_null_item_is_refused_only_where_terraform_would_crash() {
+    let sensitive = edited(text("b"), |it| it.sensitive = true);
+    for (inner, refusals) in [(sensitive, 1), (write_only(text("b")), 1), (text("b"), 0)] {
+        let schema =
+            Schema::new(0, Block::new([holding("a", Nesting::Map, Syntax::Attributes, inner)]));
+        let config = json::decode(&schema, r#"{"a": {"k": null}}"#).unwrap();
+        let request = Wire::about("zoo_bare").with_state(2, &config);
+        let provider = empty().resource(Bare(schema)).unwrap();
+        let Ok(Call::Answered(reply)) = provider.call("ValidateResourceConfig", &request.0) else {
+            panic!()
+        };
+        assert_eq!(Wire(reply).diagnostics(1), vec!["1 a.k: this item is null"; refusals]);
+    }
+}
+
+#[test]
 fn a_path_tells_keys_from_attributes_and_stops_at_sets_and_secrets() {
     for (blamed, sent) in [
         ("tags.a", r#".tags["a"]"#),
