@@ -23,7 +23,8 @@ pub trait Convert<T>: Clone + Send + Sync + 'static {
         self.to_value(source).is_zero()
     }
 
-    /// Tidies the structs inside `target`. Only a converter that holds others needs this.
+    /// Tidies `target`. Only a converter that holds others, or that [respells](Tidy::Respell),
+    /// needs this.
     fn tidy(&self, _target: &mut T, _tidy: Tidy) {}
 }
 
@@ -39,6 +40,9 @@ pub enum Tidy {
     ClearUnused,
     /// Unsets what the remote system and others have added, which an import must not take over.
     DropAdditions,
+    /// Gives a value one spelling, where the remote system takes several for the same and the Rust
+    /// type does not. The result is only compared, so any one will do.
+    Respell,
 }
 
 /// An `Option`, stored as null when it is `None`.
@@ -70,6 +74,9 @@ impl<T, C: Convert<T>> Convert<Option<T>> for Optional<C> {
 }
 
 /// Like [`Optional`], but `""`, `0`, `false` and empty collections also mean unset, both ways.
+///
+/// A single object that holds only zeros and defaults is kept, but is no change from none. So this
+/// suits a block that the remote system always sends back.
 #[derive(Clone, Copy, Debug)]
 pub struct OmitEmpty<C>(pub C);
 

@@ -46,6 +46,14 @@ impl<T: 'static> Field<T> {
     ) -> Self {
         let mut attribute = convert.attribute(name);
         attribute.api_name = Some(name);
+        if attribute.nested().is_none() {
+            let convert = convert.clone();
+            attribute = attribute.with_respell(Box::new(move |value| {
+                let mut member = convert.to_rust(value).ok()?;
+                convert.tidy(&mut member, Tidy::Respell);
+                Some(convert.to_value(&member))
+            }));
+        }
         let member = Stored { convert, get, get_mut, member: PhantomData };
         Self::with_member(attribute, member)
     }
@@ -120,7 +128,7 @@ impl<T> Field<T> {
         self
     }
 
-    /// Says that others add to this collection. See [`Attribute::shared_keys`].
+    /// Says that others add keys to this map. See [`Attribute::shared_keys`].
     pub fn shared(mut self) -> Self {
         self.attribute.shared_keys = true;
         self
@@ -131,6 +139,9 @@ impl<T> Field<T> {
 impl<T> Field<T> {
     /// Says who sets the attribute. Otherwise it is required, or optional for an `Option`.
     /// What the provider may set is [allocated](Source::Allocated), unless it has another source.
+    ///
+    /// An optional member that is no `Option` is as in a blank struct when it is left out, with
+    /// the defaults inside it.
     pub fn usage(mut self, usage: Usage) -> Self {
         self.usage = Some(usage);
         self
@@ -198,12 +209,29 @@ impl<T> Field<T> {
             attribute.never_null = true;
             attribute = into_block(attribute);
         }
-        attribute = attribute.settled();
-        if self.member.expand(&mut blank(), &Value::Null).is_err() {
-            attribute.stand_in = self.member.flatten(&blank());
-        }
-        self.attribute = attribute;
+        self.attribute = attribute.settled();
+        self.attribute.stand_in = self.stand_in(blank());
         self
+    }
+
+    /// What the member holds in place of null. See [`Attribute::stand_in`].
+    fn stand_in(&self, mut blank: T) -> Value {
+        let attribute = &self.attribute;
+        let takes_null = self.member.expand(&mut blank, &Value::Null).is_ok();
+        let is_optional_member = attribute.usage == Usage::Optional && attribute.api_name.is_some();
+        if takes_null && !is_optional_member {
+            return Value::Null;
+        }
+        let mut value = self.member.flatten(&blank);
+        // A block that is left out has the defaults of one that is written empty.
+        if is_optional_member && attribute.ty().conform(&mut value, Dynamics::Bare).is_ok() {
+            attribute.for_each_mut(&mut value, &mut |inner, value| {
+                if let Source::Default(default) = &inner.source {
+                    *value = default.clone();
+                }
+            });
+        }
+        value
     }
 
     fn usage_and_source(&self) -> (Usage, Source) {
@@ -233,6 +261,7 @@ impl<T> Field<T> {
 
     #[inline]
     pub(super) fn expand(&self, target: &mut T, value: &Value) -> Result<()> {
+        let value = if self.needs_stand_in(value) { &self.attribute.stand_in } else { value };
         let Err(error) = self.member.expand(target, value) else { return Ok(()) };
         // The zero may be what `flatten` wrote for an absent value.
         let may_be_absent = self.attribute.never_null && value.is_zero();
@@ -240,6 +269,15 @@ impl<T> Field<T> {
             return Ok(());
         }
         Err(error.within(self.attribute.name()))
+    }
+
+    /// Whether `value` leaves out an optional member that cannot be unset.
+    #[inline]
+    fn needs_stand_in(&self, value: &Value) -> bool {
+        let attribute = &self.attribute;
+        attribute.usage == Usage::Optional
+            && !attribute.stand_in.is_null()
+            && (value.is_null() || attribute.holds_one() && value.is_zero())
     }
 
     pub(super) fn tidy(&self, target: &mut T, tidy: Tidy) {

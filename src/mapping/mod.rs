@@ -24,7 +24,6 @@
 mod collections;
 mod convert;
 mod field;
-mod meaning;
 mod member;
 mod partial;
 mod reconcile;
@@ -37,7 +36,6 @@ use std::{fmt, sync::Arc};
 pub use self::collections::{List, MapOf, One, SetOf};
 pub use self::convert::{Convert, OmitEmpty, Optional, Tidy};
 pub use self::field::Field;
-use self::meaning::Meaning;
 pub use self::partial::Partial;
 pub use self::reconcile::After;
 pub use self::scalar::Scalar;
@@ -218,7 +216,6 @@ impl<T: 'static> Convert<T> for Mapping<T> {
         attribute.edit_nested(|nested| {
             nested.syntax = Syntax::Attributes;
             nested.rules.clone_from(&self.embedding);
-            nested.meaning = Some(Attachment::new(Meaning::by(self.clone())));
         })
     }
 

@@ -1,6 +1,6 @@
 //! From a live object to the state to store, keeping the spelling that Terraform expects.
 
-use super::{Mapping, Meaning, Tidy};
+use super::{Mapping, Tidy};
 use crate::plan::declared::pairing::pair_indexes;
 use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
 use crate::{Result, State, Value};
@@ -22,7 +22,8 @@ impl<T> Mapping<T> {
     /// The state to store for `live`.
     ///
     /// - A value keeps its planned or prior spelling if it means the same, such as `{}` for null,
-    ///   and no block is added for a default.
+    ///   and no block is added for a default. [`Optional`](super::Optional) tells an empty value
+    ///   or block from none, and [`OmitEmpty`](super::OmitEmpty) does not.
     /// - A [shared](super::Field::shared) map keeps only the planned or prior keys.
     /// - Attributes with no member behind them are kept, or given their defaults.
     /// - Write-only attributes are null.
@@ -63,7 +64,9 @@ impl<T> Mapping<T> {
             _ => {
                 let mut imported = live.clone();
                 self.tidy(&mut imported, Tidy::DropAdditions);
-                self.try_flatten(&imported)?
+                let mut state = self.try_flatten(&imported)?;
+                state.for_each_mut(Attribute::leave_out_if_implied);
+                state
             }
         };
         state.for_each_mut(settle);
@@ -147,17 +150,17 @@ impl Merge {
             return;
         }
         if attribute.shared_keys && !before.spelling.is_unknown() {
-            drop_keys_of_others(before.spelling, live);
+            drop_keys_of_others(attribute, before.spelling, live);
         }
-        if let Some(nested) = attribute.nested()
-            && attribute.usage != Usage::Computed
+        let nested = attribute.nested().filter(|_| attribute.usage != Usage::Computed);
+        if let Some(nested) = nested
             && holds_as_many(before.spelling, live)
         {
             self.objects(nested, before, live);
         } else if before.spelling.is_wholly_known() && self.keeps(attribute, before, live) {
             *live = before.spelling.clone();
-        } else if let Some(nested) = attribute.nested().filter(|_| attribute.is_block()) {
-            // Blocks have come or gone, but the others can still keep their spelling.
+        } else if let Some(nested) = nested {
+            // Objects have come or gone, but the others can still keep their spelling.
             self.objects(nested, before, live);
         }
     }
@@ -175,18 +178,19 @@ impl Merge {
                 for (key, item) in map.iter_mut() {
                     self.object(block, before.field(key), item);
                 }
+                keep_null_entries(before.spelling, live);
             }
             (_, Value::Set(set)) => {
                 let mut members = std::mem::take(set).into_vec();
                 // A member that is spelt another way sorts elsewhere, so the two sets do not line up.
                 let spellings = before.spelling.items();
-                let meanings = Vec::from_iter(spellings.iter().map(|it| Meaning::of(nested, it)));
-                let pairs = pair_indexes(nested, &meanings, &members);
+                let [old, new] = [spellings, &members].map(|members| nested.standardized(members));
+                let pairs = pair_indexes(nested, &old, &new);
                 for (member, pair) in members.iter_mut().zip(pairs) {
                     let Some(i) = pair else { continue };
                     self.object(
                         block,
-                        Before { spelling: &spellings[i], meaning: &meanings[i] },
+                        Before { spelling: &spellings[i], meaning: &old[i] },
                         member,
                     );
                 }
@@ -207,10 +211,16 @@ impl Merge {
         if attribute.api_name.is_none() {
             return true;
         }
+        // The remote system may fill in what is left out, and then its own part of that too.
+        let is_left_out =
+            attribute.usage == Usage::Optional && *before.spelling == attribute.unset();
+        if is_left_out && attribute.is_implied(live, is_remotes_choice) {
+            return true;
+        }
         if before.spelling.is_null() {
             return false;
         }
-        if before.meaning.equivalent(live) {
+        if attribute.means_the_same(before.meaning, live) {
             return true;
         }
         // A zero, or the start of a list, asks the remote system for the rest. The plan had to say
@@ -228,10 +238,23 @@ fn holds_as_many(left: &Value, right: &Value) -> bool {
     exists(left) && exists(right) && left.children().count() == right.children().count()
 }
 
-fn drop_keys_of_others(owned: &Value, live: &mut Value) {
+fn is_remotes_choice(attribute: &Attribute) -> bool {
+    attribute.usage == Usage::Computed || attribute.source == Source::Allocated
+}
+
+/// A null entry stands for none, so the remote system never hears of it.
+fn keep_null_entries(spelling: &Value, live: &mut Value) {
+    let is_missing = |(key, item): &(&str, &Value)| item.is_null() && live.field(key).is_null();
+    let missing: Vec<_> = spelling.entries().filter(is_missing).collect();
+    if !missing.is_empty() {
+        *live = Value::map(live.entries().chain(missing).map(|(key, item)| (key, item.clone())));
+    }
+}
+
+fn drop_keys_of_others(attribute: &Attribute, owned: &Value, live: &mut Value) {
     if let Value::Map(map) = live {
         map.retain(|key, _| !owned.field(key).is_null());
-        if map.is_empty() {
+        if map.is_empty() && (attribute.zero_is_unset || owned.is_null()) {
             *live = Value::Null;
         }
     }

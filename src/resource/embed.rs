@@ -61,7 +61,7 @@ pub(crate) fn embedding<K: Kind>(part: Option<&'static str>) -> Embedding {
 
 pub(crate) fn tidy<K: Kind>(object: &mut K::Object, tidy: Tidy) {
     match tidy {
-        Tidy::DropZeros => {}
+        Tidy::DropZeros | Tidy::Respell => {}
         Tidy::FillDefaults => K::fill_defaults(object),
         Tidy::ClearUnused => K::clear_unused(object),
         Tidy::DropAdditions => {

@@ -2,8 +2,8 @@
 
 use std::{any::Any, sync::Arc};
 
-use super::Block;
-use crate::Type;
+use super::{Block, Source};
+use crate::{Type, Value};
 
 /// The objects that an [`Attribute`](super::Attribute) holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,11 +24,27 @@ pub struct Nested {
     pub identity: &'static [&'static [&'static str]],
     /// The rules of a resource that is embedded here.
     pub(crate) rules: Option<Attachment>,
-    /// What each object means to the struct that it is mapped to.
-    pub(crate) meaning: Option<Attachment>,
 }
 
-/// Something that a higher layer keeps in a schema, and that only that layer looks into.
+impl Nested {
+    /// Each of `objects` with its defaults, spelt as every object that means the same.
+    pub(crate) fn standardized(&self, objects: &[Value]) -> Vec<Value> {
+        let mut objects = objects.to_vec();
+        for object in &mut objects {
+            self.block.for_each_mut(object, &mut |attribute, value| {
+                if let Source::Default(default) = &attribute.source
+                    && attribute.is_unset(value)
+                {
+                    *value = default.clone();
+                }
+                attribute.standardize(value);
+            });
+        }
+        objects
+    }
+}
+
+/// Something that a higher layer keeps in a schema, and that comparing and printing pass over.
 #[derive(Clone, Debug)]
 pub(crate) struct Attachment(Arc<dyn Any + Send + Sync>);
 

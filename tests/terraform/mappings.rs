@@ -5,8 +5,8 @@ use std::net::Ipv4Addr;
 
 use k8s_tfstate::codec::json as cty;
 use k8s_tfstate::mapping::{
-    After, Base64, Enum, Field, List, MapOf, Mapping, OmitEmpty, One, Optional, Parsed, Scalar,
-    SetOf, field,
+    After, Base64, Convert, Enum, Field, List, MapOf, Mapping, OmitEmpty, One, Optional, Parsed,
+    Scalar, SetOf, Tidy, field,
 };
 use k8s_tfstate::plan::{Plan, check_plan, check_result};
 use k8s_tfstate::schema::{Attribute, Source, Usage};
@@ -65,7 +65,7 @@ fn config(mut attributes: Json) -> State {
     for (name, value) in [("zone", json!("a")), ("named", json!({}))] {
         attributes.as_object_mut().unwrap().entry(name).or_insert(value);
     }
-    State::new(firewall().schema(), cty::decode_plain(attributes.to_string()).unwrap()).unwrap()
+    state_of(&firewall(), attributes)
 }
 
 /// Plans and applies as a provider would, against a remote system that gives out ids.
@@ -87,6 +87,25 @@ fn apply(prior: &State, config: &State) -> State {
 
 fn created(attributes: Json) -> State {
     apply(&State::null(firewall().schema()), &config(attributes))
+}
+
+/// Creates a resource in a remote system that makes `answer` of what it is sent, and checks that the
+/// next plan is empty. Gives the stored state and the live object.
+fn settled<T: Clone>(mapping: &Mapping<T>, config: Json, answer: fn(&mut T)) -> (State, T) {
+    let config = state_of(mapping, config);
+    assert_eq!(mapping.validate(&config), []);
+    let planned = Plan::declared(&State::null(mapping.schema()), &config, &[]).unwrap().state;
+    let mut live = mapping.expand_partial(&planned).unwrap().known;
+    answer(&mut live);
+    let result = mapping.reconcile(&live, After::Apply(&planned)).unwrap();
+    assert_eq!(check_result(&planned, &result), []);
+    let refreshed = mapping.reconcile(&live, After::Refresh(&result)).unwrap();
+    assert_eq!(Plan::declared(&refreshed, &config, &[]).unwrap().state, refreshed);
+    (result, live)
+}
+
+fn state_of<T>(mapping: &Mapping<T>, attributes: Json) -> State {
+    State::new(mapping.schema(), cty::decode_plain(attributes.to_string()).unwrap()).unwrap()
 }
 
 #[test]
@@ -190,6 +209,133 @@ fn members_that_each_pin_other_allocated_values_plan_no_change() {
     ] {
         let prior = state(prior);
         assert_eq!(Plan::declared(&prior, &state(config), &[]).unwrap().state, prior);
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Retry {
+    times: u8,
+    queue: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Job {
+    note: String,
+    tags: Option<Vec<String>>,
+    labels: BTreeMap<String, String>,
+    retry: Retry,
+    backup: Retry,
+    maybe: Option<Retry>,
+    steps: Vec<Job>,
+}
+
+fn retry() -> Mapping<Retry> {
+    Mapping::new([
+        field!(Retry.times, "times", Scalar).default_value(3),
+        field!(Retry.queue, "queue", Optional(Scalar)).source(Source::Allocated),
+    ])
+}
+
+#[test]
+fn an_optional_member_that_is_no_option_may_be_left_out() {
+    let mapping = Mapping::new([
+        field!(Job.note, "note", Scalar).usage(Usage::Optional),
+        field!(Job.retry, "retry", retry()).block().usage(Usage::Optional),
+        field!(Job.backup, "backup", One(retry())).block().usage(Usage::Optional),
+        field!(Job.tags, "tags", OmitEmpty(List(Scalar))).never_null(),
+    ]);
+    let (stored, mut live) = settled(&mapping, json!({}), |_| {});
+    assert_eq!((live.retry.times, live.backup.times), (3, 3));
+    assert_eq!(mapping.reconcile(&live, After::Import).as_ref(), Ok(&stored));
+    settled(&mapping, json!({"note": "", "retry": {}, "backup": [{}], "tags": []}), |_| {});
+
+    (live.note, live.retry.times) = ("edited".into(), 4);
+    assert_eq!(
+        mapping.reconcile(&live, After::Refresh(&stored)),
+        Ok(state_of(&mapping, json!({"note": "edited", "retry": {"times": 4}})))
+    );
+}
+
+#[test]
+fn a_block_of_defaults_is_no_change_from_none_unless_it_is_an_option_of_its_own() {
+    let omitted = || Mapping::new([field!(Job.maybe, "retry", OmitEmpty(One(retry()))).block()]);
+    let add = |job: &mut Job| job.maybe = Some(Retry { times: 3, queue: None });
+    let (stored, mut live) = settled(&omitted(), json!({}), add);
+    assert_eq!(omitted().reconcile(&live, After::Import).as_ref(), Ok(&stored));
+    settled(&omitted(), json!({}), |job| {
+        job.maybe = Some(Retry { times: 3, queue: Some("q".into()) })
+    });
+    let in_set = Mapping::new([field!(Job.steps, "step", SetOf(omitted())).block()]);
+    settled(&in_set, json!({"step": [{}]}), |job| {
+        job.steps[0].maybe = Some(Retry { times: 3, queue: None })
+    });
+
+    let times = |mapping: Mapping<Job>, live: &Job| {
+        mapping.reconcile(live, After::Refresh(&stored)).unwrap().get_i64("retry.times")
+    };
+    let optional = Mapping::new([field!(Job.maybe, "retry", Optional(One(retry()))).block()]);
+    assert_eq!(times(optional, &live), Ok(Some(3)));
+    live.maybe = Some(Retry { times: 4, queue: None });
+    assert_eq!(times(omitted(), &live), Ok(Some(4)));
+}
+
+#[test]
+fn a_shared_map_may_own_no_key() {
+    let mapping = Mapping::new([field!(Job.labels, "labels", MapOf(Scalar)).shared()]);
+    settled(&mapping, json!({"labels": {}}), |job| {
+        _ = job.labels.insert("theirs".into(), "1".into())
+    });
+}
+
+#[test]
+fn a_null_entry_stays_beside_objects_that_are_computed() {
+    let mapping = Mapping::new([field!(Firewall.named, "named", MapOf(rule()))]);
+    settled(&mapping, json!({"named": {"a": null, "b": {"cidr": "b", "tags": []}}}), |_| {});
+}
+
+#[test]
+fn another_spelling_is_neither_a_change_nor_a_reason_to_replace() {
+    #[derive(Clone)]
+    struct AnyCase;
+
+    impl Convert<String> for AnyCase {
+        fn attribute(&self, name: &str) -> Attribute {
+            Convert::<String>::attribute(&Scalar, name)
+        }
+
+        fn to_value(&self, source: &String) -> Value {
+            source.into()
+        }
+
+        fn to_rust(&self, value: &Value) -> k8s_tfstate::Result<String> {
+            Scalar.to_rust(value)
+        }
+
+        fn tidy(&self, target: &mut String, tidy: Tidy) {
+            if tidy == Tidy::Respell {
+                target.make_ascii_lowercase();
+            }
+        }
+    }
+    let note = || field!(Job.note, "note", AnyCase).replaces();
+    let mapping = Mapping::new([
+        note(),
+        field!(Job.labels, "labels", MapOf(AnyCase)),
+        field!(Job.steps, "step", SetOf(Mapping::new([note()]))).block(),
+    ]);
+    let config =
+        |note| json!({"note": note, "labels": {"k": "v"}, "step": [{"note": "Z"}, {"note": note}]});
+    let (_, live) = settled(&mapping, config("a"), |job| {
+        let notes = job.steps.iter_mut().map(|step| &mut step.note);
+        notes
+            .chain(job.labels.values_mut())
+            .chain([&mut job.note])
+            .for_each(|text| text.make_ascii_uppercase());
+    });
+    let imported = mapping.reconcile(&live, After::Import).unwrap();
+    for (note, replaced) in [("a", ""), ("b", "note\nstep")] {
+        let plan = Plan::declared(&imported, &state_of(&mapping, config(note)), &[]).unwrap();
+        assert_eq!(lines(plan.replace), replaced);
     }
 }
 

@@ -22,6 +22,8 @@ pub(super) fn find_replacements(
         }
         path.push(attribute.name());
         match attribute.nested().filter(|_| !replaces(attribute)) {
+            // An import stores the remote system's spelling, which is no reason to destroy.
+            None if attribute.means_the_same(old, new) => {}
             None => found.push(path.clone()),
             Some(nested) => find_nested_replacements(nested, old, new, path, found),
         }
@@ -60,9 +62,8 @@ fn find_nested_replacements(
         Nesting::Set => {
             let replacing_parts = |set: &Value| {
                 let is_other = |attribute: &Attribute| !attribute.has(&|inner| inner.replaces);
-                Value::set(
-                    set.items().iter().map(|member| content(&nested.block, member, is_other)),
-                )
+                let members = nested.standardized(set.items());
+                Value::set(members.iter().map(|member| content(&nested.block, member, is_other)))
             };
             if replacing_parts(prior) != replacing_parts(planned) {
                 found.push(path.clone());
