@@ -40,7 +40,7 @@ fn main() -> k8s_tfstate::Result<()> {
 
     println!("{INSTANCES} instances, {} MB", text.len() / 1_000_000);
     println!(
-        "  time   {:.2} of serde_json's ({:.2} s against {:.2} s), target 1",
+        "  time   {:.2} of serde_json's ({:.2} s against {:.2} s), target 0.5",
         times[1] / times[0],
         times[1],
         times[0]

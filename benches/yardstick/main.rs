@@ -6,6 +6,7 @@
 
 mod first_use;
 mod kinds;
+#[path = "../support/samples.rs"]
 mod samples;
 mod services;
 #[path = "../support/mod.rs"]
