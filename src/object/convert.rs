@@ -5,7 +5,8 @@ use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-use crate::mapping::{Base64, Convert, Scalar};
+use super::quantity::nanos;
+use crate::mapping::{Base64, Convert, Scalar, Tidy};
 use crate::schema::{Attribute, Usage};
 use crate::value::Text;
 use crate::{Error, ErrorKind, Result, Type, Value};
@@ -94,6 +95,15 @@ impl Convert<Quantity> for Amount {
 
     fn to_rust(&self, value: &Value) -> Result<Quantity> {
         Scalar.to_rust(value).map(Quantity)
+    }
+
+    // The server answers `0.5` with `500m`.
+    fn tidy(&self, target: &mut Quantity, tidy: Tidy) {
+        if tidy == Tidy::Respell
+            && let Some(amount) = nanos(&target.0)
+        {
+            target.0 = format!("{amount}n");
+        }
     }
 }
 

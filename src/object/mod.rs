@@ -17,6 +17,7 @@ mod id;
 pub(crate) mod manifest;
 pub(crate) mod metadata;
 pub(crate) mod ownership;
+pub(crate) mod quantity;
 pub mod tree;
 pub(crate) mod validate;
 

@@ -340,6 +340,21 @@ fn another_spelling_is_neither_a_change_nor_a_reason_to_replace() {
 }
 
 #[test]
+fn a_quantity_keeps_its_spelling_while_its_amount_is_the_same() {
+    use k8s_openapi::api::core::v1::ResourceQuotaSpec;
+    use k8s_tfstate::object::Amount;
+
+    fn quota(cpu: &str) -> ResourceQuotaSpec {
+        serde_json::from_value(json!({"hard": {"cpu": cpu, "memory": "1Gi"}})).unwrap()
+    }
+    let mapping = Mapping::new([field!(ResourceQuotaSpec.hard, "hard", OmitEmpty(MapOf(Amount)))]);
+    let config = json!({"hard": {"cpu": "0.5", "memory": "1024Mi"}});
+    let (stored, _) = settled(&mapping, config, |live| *live = quota("500m"));
+    let edited = mapping.reconcile(&quota("501m"), After::Refresh(&stored)).unwrap();
+    assert_eq!(edited.get_str("hard.cpu"), Ok(Some("501m")));
+}
+
+#[test]
 fn an_absent_block_makes_the_round_trip() {
     assert_eq!(
         firewall().expand(&firewall().flatten(&Firewall::default())),
