@@ -103,8 +103,9 @@ impl Drift {
         not_stored.dedup();
         foreign_keys.dedup();
 
-        let drifted =
+        let mut drifted =
             Drifted { changes: changes.masked(&before, &after), not_stored, foreign_keys };
+        drifted.withhold_copies_from(stored);
         Self::new(uid(stored), uid(refreshed), drifted)
     }
 
@@ -139,11 +140,13 @@ impl Drifted {
             }
             paths
         };
-        Self {
+        let mut drifted = Self {
             changes: diff(stored, live),
             not_stored: withhold(not_stored),
             foreign_keys: withhold(foreign_keys),
-        }
+        };
+        drifted.withhold_copies_from(stored);
+        drifted
     }
 }
 

@@ -11,6 +11,7 @@
 
 pub(crate) mod api_path;
 mod convert;
+mod copies;
 mod diagnose;
 pub(crate) mod drift;
 mod id;

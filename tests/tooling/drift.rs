@@ -233,6 +233,28 @@ fn a_kubectl_manifest_compares_only_what_it_names() {
 }
 
 #[test]
+fn what_a_webhook_rewrote_at_apply_is_no_drift_until_it_changes_again() {
+    let with_mode = |mode| object("v1", "ConfigMap", "app", json!({"data": {"mode": mode}}));
+    let mut stored = kubectl("app", &with_mode("auto"));
+    let hash_of_on = "b8d31e852725afb1e26d53bab6095b2bff1749c9275be13ed1c05a56ed31ec09";
+    stored["instances"][0]["attributes"]["yaml_incluster"] =
+        format!("data.mode={hash_of_on}").into();
+    let state = state(&[stored]);
+    let is_same = |mode| drift(&state, &with_mode(mode).to_string()).instances[0].is_same();
+    assert_eq!(["on", "off"].map(is_same), [true, false]);
+}
+
+#[test]
+fn one_objects_drift_withholds_the_copy_of_a_secret() {
+    let with_data = |data| object("v1", "ConfigMap", "app", json!({"data": data}));
+    let mut stored = hashicorp::flatten(&with_data(json!({"key": "hush-hush"}))).unwrap().state;
+    stored.mark_sensitive("data.key").unwrap();
+    let live = with_data(json!({"key": "hush-hush", "url": "db://me:hush-hush@db"}));
+    let found = hashicorp::drift(&stored, Some(&live)).unwrap();
+    assert_eq!(found.to_string(), "changed\n  + data.url = (sensitive value)");
+}
+
+#[test]
 fn a_secrets_data_and_keys_are_withheld_whatever_the_marks_say() {
     let secret = |rest| object("v1", "Secret", "db", rest);
     let stored = secret(json!({"data": {"hush": "aHVzaA=="}}));

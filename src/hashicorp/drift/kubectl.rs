@@ -1,9 +1,10 @@
 //! What `kubectl_manifest` compares: the fields that its YAML names, apart from `ignore_fields`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use sha2::{Digest, Sha256};
 
 use super::manifest::{difference, schema, text};
 use super::spelling::is_same_quantity;
@@ -67,7 +68,7 @@ impl KubectlManifest {
             self.0.value().field("ignore_fields").items().iter().filter_map(Value::as_str);
         // Provider 2 lists the fields that the server kept, as `field=hash`. Provider 1 has one hash.
         let listing = self.0.value().field("yaml_incluster").as_str().unwrap_or_default();
-        let kept = listing.lines().filter_map(|line| Some(line.rsplit_once('=')?.0));
+        let kept = listing.lines().filter_map(|line| line.rsplit_once('='));
         let mut walk = Walk {
             ignored: ignored.chain(ALWAYS_IGNORED).collect(),
             kept: kept.collect(),
@@ -97,8 +98,8 @@ fn with_string_data_merged(body: &Value) -> Value {
 /// One walk over the YAML, beside the live object. The provider names a field by its dotted path.
 struct Walk<'a> {
     ignored: HashSet<&'a str>,
-    /// Empty if the state does not list them.
-    kept: HashSet<&'a str>,
+    /// The hash of each field as the server first returned it. Empty if the state lists none.
+    kept: HashMap<&'a str, &'a str>,
     path: Path,
     found: Vec<Difference>,
 }
@@ -136,14 +137,22 @@ impl Walk<'_> {
             return if self.kept.is_empty() {
                 named.is_zero()
             } else {
-                !self.kept.contains(dotted)
+                !self.kept.contains_key(dotted)
             };
         }
         let (Some(named), Some(live)) = (text(named), text(live)) else { return false };
         let mut last_two = self.path.steps().iter().rev().take(2).filter_map(Step::as_name);
         let is_quantity = last_two.any(|name| QUANTITIES.contains(&name));
-        named.trim() == live.trim() || is_quantity && is_same_quantity(&named, &live)
+        if named.trim() == live.trim() || is_quantity && is_same_quantity(&named, &live) {
+            return true;
+        }
+        // An admission webhook may have rewritten the field when it was applied.
+        self.kept.get(dotted).is_some_and(|hash| *hash == sha256(live.trim()))
     }
+}
+
+fn sha256(text: &str) -> String {
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn dotted(path: &Path) -> String {

@@ -70,6 +70,8 @@ impl ManifestResource {
             let marked = self.marked_state(live);
             drifted.changes.differences = differences;
             drifted.changes = drifted.changes.masked(&marked, &marked);
+            let secrets = self.expanded.sensitive.iter().filter_map(|path| object.at(path.steps()));
+            drifted.withhold_copies(secrets.flat_map(Value::leaves).map(|(_, leaf)| leaf));
         }
         Drift::new(uid, live.field("metadata").field("uid"), drifted)
     }

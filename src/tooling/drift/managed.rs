@@ -2,8 +2,8 @@
 
 use k8s_openapi::api::core::v1::Service;
 
+use super::NotCompared;
 use super::kinds::{Kind, Name, kind_of_tree};
-use super::{NotCompared, copies};
 use crate::hashicorp::drift::{ManifestResource, TypedResource};
 use crate::hashicorp::{self, Content, IgnoredKeys, NoObject, ResourceType};
 use crate::object::{Drift, Manifest};
@@ -103,37 +103,17 @@ impl Managed {
     }
 
     pub(super) fn drift(&self, live: &Manifest, ignored: &IgnoredKeys) -> Result<Drift> {
-        let mut drift = match &self.stored {
-            Stored::Typed(resource) => resource.drift(&live.tree, ignored)?,
-            Stored::Manifest(resource) => resource.drift(&live.tree),
-            Stored::Complete(state) => {
-                service::drift(state, Some(&live.to_object::<Service>()?.0))?
-            }
-        };
-        if drift.has_drifted() {
-            copies::withhold(&mut drift, &self.sensitive_texts());
+        match &self.stored {
+            Stored::Typed(resource) => resource.drift(&live.tree, ignored),
+            Stored::Manifest(resource) => Ok(resource.drift(&live.tree)),
+            Stored::Complete(state) => service::drift(state, Some(&live.to_object::<Service>()?.0)),
         }
-        Ok(drift)
     }
 
     pub(super) fn changed_computed_fields(&self, live: &Manifest, drift: &Drift) -> Vec<Path> {
         match &self.stored {
             Stored::Manifest(resource) => resource.changed_computed_fields(&live.tree, drift),
             Stored::Typed(_) | Stored::Complete(_) => Vec::new(),
-        }
-    }
-
-    fn sensitive_texts(&self) -> Vec<&str> {
-        match &self.stored {
-            Stored::Typed(TypedResource { state, .. }) | Stored::Complete(state) => {
-                let sensitive = state.leaves().filter(|(path, _)| state.is_sensitive(path));
-                sensitive.filter_map(|(_, leaf)| leaf.as_str()).collect()
-            }
-            Stored::Manifest(ManifestResource { expanded, .. }) => {
-                let marked =
-                    expanded.sensitive.iter().filter_map(|it| expanded.object.at(it.steps()));
-                marked.flat_map(Value::leaves).filter_map(|(_, leaf)| leaf.as_str()).collect()
-            }
         }
     }
 }

@@ -1,6 +1,5 @@
 //! The drift of a whole state from an export of the cluster.
 
-mod copies;
 mod kinds;
 mod live;
 mod managed;
