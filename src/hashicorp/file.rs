@@ -1,5 +1,6 @@
 //! Upgrading a whole state file.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::ResourceType;
@@ -84,10 +85,12 @@ fn upgrade(of: &'static ResourceType, instance: &mut Instance<'_>) -> Result<Vec
         return Ok(Vec::new());
     }
     let is_current = stored.version() == of.schema().version();
-    let original = match &stored.body {
-        Body::Json(text, _) => json::parse(text)?,
+    let body = stored.body.clone();
+    // Few upgrades prune what they must put back, so the tree is parsed only for those.
+    let original = LazyCell::new(|| match &body {
+        Body::Json(text, _) => json::parse(text).unwrap_or_default(),
         _ => Value::Null,
-    };
+    });
     let Converted { mut state, changes: all_changes } = of.upgrade(stored)?;
 
     // A newer provider may have written the attributes that are not known to be removed.
@@ -101,6 +104,8 @@ fn upgrade(of: &'static ResourceType, instance: &mut Instance<'_>) -> Result<Vec
             changes.push(change);
         }
     }
+
+    drop(original);
 
     // What a newer provider wrote keeps its bytes. Any other current instance is stored again,
     // which mends a block that was saved as a bare object and otherwise changes nothing.

@@ -58,6 +58,8 @@ pub struct Mapping<T> {
     own_tidy: fn(&mut T, Tidy),
     /// How to validate and plan the struct, if it is a resource with rules of its own.
     embedding: Option<Attachment>,
+    /// Whether tests hold its converters to their types, so that flattening need not check them.
+    is_trusted: bool,
 }
 
 impl<T> Mapping<T> {
@@ -90,6 +92,7 @@ impl<T> Mapping<T> {
             blank,
             own_tidy: |_, _| {},
             embedding: None,
+            is_trusted: false,
         }
     }
 
@@ -118,6 +121,11 @@ impl<T> Mapping<T> {
         Self { own_tidy, ..self }
     }
 
+    /// For a table of this crate's own.
+    pub(crate) fn trusted(self) -> Self {
+        Self { is_trusted: true, ..self }
+    }
+
     pub(crate) fn embedding(self, embedding: Embedding) -> Self {
         Self { embedding: Some(Attachment::new(embedding)), ..self }
     }
@@ -143,7 +151,11 @@ impl<T> Mapping<T> {
     ///
     /// If such a converter, or a derived field, gives a value that its attribute cannot hold.
     pub fn try_flatten(&self, source: &T) -> Result<State> {
-        State::new(&self.schema, self.flatten_object(source))
+        let tree = self.flatten_object(source);
+        if self.is_trusted {
+            return Ok(State::trusted(&self.schema, tree));
+        }
+        State::new(&self.schema, tree)
     }
 
     /// The struct that `state` describes, with sensitive values in the clear. The state may lack

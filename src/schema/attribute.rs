@@ -151,6 +151,11 @@ impl Attribute {
         self.with_type(ty)
     }
 
+    /// Whether any change of it replaces the resource, with no rule of a kind's to ask.
+    pub(crate) fn always_replaces(&self) -> bool {
+        self.replaces && !self.by_rule
+    }
+
     /// Whether this attribute, or one at any depth inside it, passes `test`.
     pub(crate) fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
         let inside = self.nested().map_or(&[][..], |nested| nested.block.attributes());

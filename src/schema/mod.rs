@@ -165,7 +165,7 @@ impl Block {
         Self {
             has_sensitive: has(|it| it.sensitive, |block| block.has_sensitive),
             has_write_only: has(|it| it.write_only, |block| block.has_write_only),
-            has_replacing: has(|it| it.replaces && !it.by_rule, |block| block.has_replacing),
+            has_replacing: has(Attribute::always_replaces, |block| block.has_replacing),
             has_nested: attributes.iter().any(|attribute| attribute.nested().is_some()),
             attributes: attributes.into(),
             ty,

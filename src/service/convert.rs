@@ -22,9 +22,7 @@ use crate::{Path, Result, State, ToPath, object};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn flatten(service: &Service) -> State {
-    let mapping = service_mapping();
-    // The round-trip tests hold this table's converters to their types, so no check is needed.
-    State::trusted(mapping.schema(), mapping.flatten_object(service))
+    service_mapping().flatten(service)
 }
 
 /// The Service that a state of any [`Shape`] describes, with sensitive values in the clear. It is

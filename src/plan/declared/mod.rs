@@ -79,7 +79,7 @@ impl Plan {
         predict_object(block, prior.value(), config.value(), predicted.value_mut());
         let mut plan = Self::new(prior, config, predicted)?;
         open_what_is_made_from_unknowns(&mut plan.state);
-        if block.has_replacing && !prior.is_null() && !config.is_null() {
+        if !prior.is_null() && !config.is_null() {
             find_replacements(
                 block,
                 prior.value(),

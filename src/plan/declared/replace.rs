@@ -13,15 +13,18 @@ pub(super) fn find_replacements(
     path: &mut Path,
     found: &mut Vec<Path>,
 ) {
-    let replaces = |attribute: &Attribute| attribute.replaces && !attribute.by_rule;
-    for attribute in block.attributes().iter().filter(|attribute| attribute.has(&replaces)) {
-        let old = prior.field(attribute.name());
-        let new = if planned.is_unknown() { planned } else { planned.field(attribute.name()) };
+    for (position, attribute) in block.attributes().iter().enumerate() {
+        let holds_replacing = attribute.nested().is_some_and(|nested| nested.block.has_replacing);
+        if !attribute.always_replaces() && !holds_replacing {
+            continue;
+        }
+        let old = prior.field_at(position);
+        let new = if planned.is_unknown() { planned } else { planned.field_at(position) };
         if meaning(attribute, old).equivalent(meaning(attribute, new)) {
             continue;
         }
         path.push(attribute.name());
-        match attribute.nested().filter(|_| !replaces(attribute)) {
+        match attribute.nested().filter(|_| !attribute.always_replaces()) {
             // An import stores the remote system's spelling, which is no reason to destroy.
             None if attribute.means_the_same(old, new) => {}
             None => found.push(path.clone()),

@@ -30,7 +30,7 @@ pub fn status_mapping() -> &'static Mapping<ServiceStatus> {
 }
 
 pub(super) fn service_mapping() -> &'static Mapping<Service> {
-    static MAPPING: LazyLock<Mapping<Service>> = LazyLock::new(service);
+    static MAPPING: LazyLock<Mapping<Service>> = LazyLock::new(|| service().trusted());
     &MAPPING
 }
 
