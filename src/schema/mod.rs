@@ -19,8 +19,7 @@ pub use self::nested::{Nested, Nesting, Syntax};
 pub(crate) use self::place::Place;
 pub use self::prune::Removed;
 pub use self::source::{Source, Usage};
-pub(crate) use self::storage::Provenance;
-pub use self::storage::Storage;
+pub(crate) use self::storage::{Provenance, Storage};
 use crate::value::ObjectType;
 use crate::{Step, Type, Value};
 
@@ -60,7 +59,7 @@ impl Schema {
     }
 
     /// This schema, which a state file will store only where `storage` allows.
-    pub fn with_storage(&self, storage: Storage) -> Self {
+    pub(crate) fn with_storage(&self, storage: Storage) -> Self {
         self.with_provenance(Provenance::Declared(storage))
     }
 

@@ -8,24 +8,8 @@ use crate::value::Text;
 
 /// Says which instances can hold the states of a [`Schema`](super::Schema), so that a state file
 /// refuses to store one where Terraform could not load it.
-///
-/// ```
-/// use k8s_tfstate::schema::{Block, Mode, Schema, Storage};
-/// use k8s_tfstate::statefile::{Address, StateFile};
-/// use k8s_tfstate::{ErrorKind, State, Value};
-///
-/// let storage = Storage::new("the new dog", Mode::Managed, ["pets_dog"])
-///     .refused_by("legacy/pets", "the old dog");
-/// let schema = Schema::new(2, Block::new([])).with_storage(storage);
-/// let dog = State::new(&schema, Value::Object(Default::default()))?;
-///
-/// let address: Address = "pets_dog.rex".parse()?;
-/// let refusal = StateFile::new("x").add("example.com/legacy/pets", [(address, &dog)]).unwrap_err();
-/// assert_eq!(refusal.kind(), ErrorKind::WrongSchema);
-/// # Ok::<(), k8s_tfstate::Error>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Storage {
+pub(crate) struct Storage {
     pub(crate) name: Text,
     pub(crate) mode: Mode,
     pub(crate) type_names: Vec<Text>,
@@ -41,14 +25,18 @@ pub(crate) struct Refusal {
 
 impl Storage {
     /// The schema is that of these resource or data source types. Messages call it `name`.
-    pub fn new<'t>(name: &str, mode: Mode, type_names: impl IntoIterator<Item = &'t str>) -> Self {
+    pub(crate) fn new<'t>(
+        name: &str,
+        mode: Mode,
+        type_names: impl IntoIterator<Item = &'t str>,
+    ) -> Self {
         let type_names = type_names.into_iter().map(Text::from).collect();
         Self { name: name.into(), mode, type_names, refusals: Vec::new() }
     }
 
     /// Names a provider, as `namespace/name`, that cannot load the schema, and what to store for
     /// it `instead`.
-    pub fn refused_by(mut self, provider: &str, instead: &str) -> Self {
+    pub(crate) fn refused_by(mut self, provider: &str, instead: &str) -> Self {
         self.refusals.push(Refusal { provider: provider.into(), instead: instead.into() });
         self
     }

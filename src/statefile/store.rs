@@ -44,11 +44,10 @@ impl Instance<'_> {
     /// # Errors
     ///
     /// [`WrongSchema`](ErrorKind::WrongSchema) if Terraform could not load the state for this
-    /// instance: it has another resource's attributes, its schema's
-    /// [`Storage`](crate::schema::Storage) rules the instance out, or it was
-    /// [read untyped](Self::read_untyped) and a null was given a value. Also if a value is unknown
-    /// or write-only, the state is null, or the instance is not from a state file. Nothing has
-    /// changed then.
+    /// instance: it has another resource's attributes, it is of a shape that the instance's type
+    /// or provider does not have, or it was [read untyped](Self::read_untyped) and a null was given
+    /// a value. Also if a value is unknown or write-only, the state is null, or the instance is not
+    /// from a state file. Nothing has changed then.
     pub fn store(&mut self, state: &State) -> Result<()> {
         self.try_store(state, OldMarks::Keep).map_err(|error| self.blame(error))
     }

@@ -1,7 +1,8 @@
 //! Storing states in instances.
 
 use k8s_tfstate::codec::json as cty;
-use k8s_tfstate::schema::{Attribute, Block, Mode, Storage, Usage};
+use k8s_tfstate::schema::{Attribute, Block, Mode, Usage};
+use k8s_tfstate::service::Shape;
 use k8s_tfstate::statefile::{Address, Instance, StateFile};
 use k8s_tfstate::strategies::Domain;
 use k8s_tfstate::upgrade::{Stored, Upgrader};
@@ -127,31 +128,33 @@ fn an_identity_goes_only_when_an_edit_makes_it_stale() {
 fn a_state_that_the_provider_could_not_load_is_refused() {
     let text =
         file_of(json!({"schema_version": 1, "attributes": {"id": "1", "legs": 4, "tail": true}}));
-    let store = |version, names: &[&str], storage: Option<Storage>| {
-        let text_attribute = |name: &&str| Attribute::new(*name, Type::String, Usage::Optional);
-        let mut schema = Schema::new(version, Block::new(names.iter().map(text_attribute)));
-        if let Some(storage) = storage {
-            schema = schema.with_storage(storage);
-        }
-        let state = cty::decode(&schema, "{}").unwrap();
-        match edited(&text, |instance| instance.store(&state)) {
-            Ok(_) => "stored".to_owned(),
-            Err(error) => format!("{error:?}"),
-        }
+    let outcome =
+        |result: Result<()>| result.map_or_else(|e| format!("{e:?}"), |()| "stored".into());
+    let store = |schema: &Schema| {
+        let state = cty::decode(schema, "{}").unwrap();
+        outcome(edited(&text, |instance| instance.store(&state)).map(drop))
     };
-    let new_dog = || Storage::new("the new dog", Mode::Managed, ["pets_dog"]);
+    let schema = |version, names: [&str; 3]| {
+        let attributes = names.map(|name| Attribute::new(name, Type::String, Usage::Optional));
+        Schema::new(version, Block::new(attributes))
+    };
+    let complete = cty::decode(Shape::Complete.schema(), "{}").unwrap();
+    let add = |provider| {
+        let address = Address::new(Mode::Managed, "kubernetes_service_v1", "web");
+        outcome(StateFile::new("x").add(provider, [(address, &complete)]))
+    };
     let outcomes = [
-        store(1, &["id", "fins", "gills"], None),
-        store(2, &["id", "paws", "rear"], None),
-        store(2, &["id"], Some(Storage::new("the cat", Mode::Managed, ["pets_cat"]))),
-        store(2, &["id"], Some(new_dog().refused_by("acme/pets", "the old dog"))),
-        store(2, &["id"], Some(new_dog().refused_by("other/pets", "the old dog"))),
+        store(&schema(1, ["id", "fins", "gills"])),
+        store(&schema(2, ["id", "paws", "rear"])),
+        store(complete.schema()),
+        add("example.com/hashicorp/kubernetes"),
+        add("example.com/other/kubernetes"),
     ];
     insta::assert_snapshot!(outcomes.join("\n"), @"
     pets_dog.rex: the state has the attributes of another resource type; store the instance's own shape, as `Instance::read` or `read_untyped` gives it (WrongSchema)
     stored
-    pets_dog.rex: the cat fits `pets_cat`, not `pets_dog`; store the instance's own shape, as `Instance::read` or `read_untyped` gives it (WrongSchema)
-    pets_dog.rex: acme/pets cannot load the new dog, which has schema version 2; store the old dog instead (WrongSchema)
+    pets_dog.rex: the complete shape fits `kubernetes_service_v1` or `kubernetes_service`, not `pets_dog`; store the instance's own shape, as `Instance::read` or `read_untyped` gives it (WrongSchema)
+    kubernetes_service_v1.web: hashicorp/kubernetes cannot load the complete shape, which has schema version 2; store `Shape::Hashicorp` instead (WrongSchema)
     stored
     ");
 }
