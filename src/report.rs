@@ -19,6 +19,17 @@ pub enum Severity {
 /// One finding about an object or a configuration.
 ///
 /// It serializes as `{"severity", "path", "cause", "fix"}`, all strings. The root path is `""`.
+///
+/// ```
+/// use k8s_tfstate::{Diagnostic, Error, ErrorKind, Severity};
+///
+/// let warning = Diagnostic::new(Severity::Warning, "port".parse()?, "it is taken", "use another");
+/// assert_eq!(warning.to_string(), "warning: port: it is taken; use another");
+///
+/// let error = Diagnostic::from(Error::new(ErrorKind::Missing, "it is gone"));
+/// assert_eq!(error.to_string(), "error: it is gone");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -28,7 +39,7 @@ pub struct Diagnostic {
     pub path: Path,
     /// What is wrong.
     pub cause: String,
-    /// What to do about it.
+    /// What to do about it. Empty if the diagnostic was made from an [`Error`].
     pub fix: String,
 }
 
@@ -61,7 +72,8 @@ impl fmt::Display for Diagnostic {
         if !self.path.is_root() {
             write!(f, "{}: ", self.path)?;
         }
-        write!(f, "{}; {}", self.cause, self.fix)
+        let separator = if self.fix.is_empty() { "" } else { "; " };
+        write!(f, "{}{separator}{}", self.cause, self.fix)
     }
 }
 
