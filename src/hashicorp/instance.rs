@@ -48,7 +48,8 @@ pub enum NoObject {
 /// The object in an instance of a state or plan.
 ///
 /// It reads every [`ResourceType`] at any schema version, `kubernetes_manifest`,
-/// `kubernetes_resource`, and with the `yaml` feature `kubectl_manifest`.
+/// `kubernetes_resource`, and with the `yaml` feature `kubectl_manifest`. To read Services in the
+/// complete shape as well, call [`tooling::read_object`](crate::tooling::read_object).
 ///
 /// ```
 /// use k8s_openapi::api::core::v1::Namespace;
@@ -76,7 +77,8 @@ pub fn read_object(instance: &Instance<'_>) -> Result<Content> {
 }
 
 /// The state of an instance of a [`ResourceType`], [upgraded](ResourceType::upgrade) and ready for
-/// lookups. `None` for any other type.
+/// lookups. `None` for any other type, which [`tooling::read_state`](crate::tooling::read_state)
+/// reads as well.
 ///
 /// ```
 /// use k8s_tfstate::{hashicorp::read_state, statefile::StateFile};

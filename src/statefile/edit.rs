@@ -2,13 +2,15 @@
 
 use std::mem::discriminant;
 
-use super::{Address, Event, Instance, InstanceKey, Members, Note, Resource, StateFile, provider};
+use super::{
+    Address, Event, Instance, InstanceKey, Members, Note, Resource, StateFile, ToAddress, provider,
+};
 use crate::schema::ProviderSchemas;
 use crate::{Error, ErrorKind, Result, State};
 
 impl<'a> StateFile<'a> {
     /// Adds instances, and their resources where those are new. `provider` is a source address,
-    /// such as `registry.terraform.io/hashicorp/random`.
+    /// such as `registry.terraform.io/hashicorp/random`. [`new`](Self::new) has an example.
     ///
     /// # Errors
     ///
@@ -49,17 +51,18 @@ impl<'a> StateFile<'a> {
     /// let mut file = StateFile::parse(r#"{"version": 4, "resources": [
     ///     {"mode": "managed", "type": "pets_dog", "name": "rex", "instances": [{"attributes": {}}]}
     /// ]}"#)?;
-    /// file.remove(&"pets_dog.rex".parse()?)?;
+    /// file.remove("pets_dog.rex")?;
     /// assert!(file.resources().is_empty());
     /// # Ok::<(), k8s_tfstate::Error>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// If there is no such instance, or this is not a state file.
-    pub fn remove(&mut self, address: &Address) -> Result<Instance<'a>> {
+    /// As [`instance`](Self::instance), and if this is not a state file.
+    pub fn remove(&mut self, address: &(impl ToAddress + ?Sized)) -> Result<Instance<'a>> {
         self.check_writable()?;
-        self.take(address).ok_or_else(|| self.missing("instance", &address.to_string()))
+        let address = address.to_address()?;
+        self.take(&address).ok_or_else(|| self.missing("instance", &address.to_string()))
     }
 
     /// Rewrites provider references from before Terraform 0.13, which today's refuses.
@@ -89,6 +92,21 @@ impl<'a> StateFile<'a> {
 
     /// [Prunes](Instance::prune) every instance whose type is in `schemas` at the same version,
     /// and says of each other one why it was skipped.
+    ///
+    /// ```
+    /// use k8s_tfstate::{schema::ProviderSchemas, statefile::StateFile};
+    ///
+    /// let schemas = ProviderSchemas::parse(r#"{"format_version": "1.0", "provider_schemas": {
+    ///     "example.com/acme/pets": {"resource_schemas": {"pets_dog": {"version": 0, "block": {}}}}
+    /// }}"#)?;
+    /// let mut file = StateFile::parse(r#"{"version": 4, "resources": [{
+    ///     "mode": "managed", "type": "pets_dog", "name": "rex", "provider": "provider.pets",
+    ///     "instances": [{"attributes": {"fins": 2}}]
+    /// }]}"#)?;
+    /// assert!(file.prune(&schemas)[0].to_string().starts_with("pets_dog.rex: dropped fins"));
+    /// assert!(!file.to_json()?.contains("fins"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn prune(&mut self, schemas: &ProviderSchemas) -> Vec<Note> {
         self.prune_where(schemas, |_| true)
     }

@@ -7,7 +7,8 @@ use crate::{Error, ErrorKind, Result};
 const HINT_CANDIDATES: usize = 1000;
 
 impl<'a> StateFile<'a> {
-    /// The instance at an address such as `module.app[0].random_pet.name["a"]`.
+    /// The instance at an address such as `module.app[0].random_pet.name["a"]`. The
+    /// [module](super) has an example.
     ///
     /// # Errors
     ///

@@ -16,6 +16,15 @@ use crate::{Error, ErrorKind, Result};
 impl<'a> StateFile<'a> {
     /// Reads a state file of version 3 or 4, or `show -json` of a state or a plan.
     ///
+    /// ```
+    /// use k8s_tfstate::statefile::{Format, StateFile};
+    ///
+    /// assert_eq!(StateFile::parse(r#"{"version": 4}"#)?.format(), Format::Version4);
+    /// let plan = StateFile::parse(r#"{"format_version": "1.2", "resource_changes": []}"#)?;
+    /// assert_eq!(plan.format(), Format::ShownPlan);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the text is malformed, is not one of those, or is a plan that errored. Where the text is

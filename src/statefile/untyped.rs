@@ -18,6 +18,18 @@ impl Instance<'_> {
     /// The state can be edited and [stored](Self::store), unless that gives a value to an
     /// attribute that was null, whose type the JSON does not show.
     ///
+    /// ```
+    /// # use k8s_tfstate::statefile::StateFile;
+    /// let file = StateFile::parse(r#"{"version": 4, "resources": [{
+    ///     "mode": "managed", "type": "pets_dog", "name": "rex",
+    ///     "instances": [{"attributes": {"collar": [{"colour": "red"}]}}]
+    /// }]}"#)?;
+    /// let rex = file.instance("pets_dog.rex")?.read_untyped()?;
+    /// assert_eq!(rex.get_str("collar[0].colour")?, Some("red"));
+    /// assert!(rex.get("collar.colour").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// As [`stored`](Self::stored), and for a flatmap, which cannot be read without a schema.

@@ -7,6 +7,19 @@ use crate::{Error, ErrorKind, Result};
 
 impl StateFile<'_> {
     /// An empty state. `lineage` tells it from unrelated states, so make it unique.
+    ///
+    /// ```
+    /// use k8s_tfstate::schema::{Attribute, Block, Schema, Usage};
+    /// use k8s_tfstate::{State, Type, Value, statefile::StateFile};
+    ///
+    /// let schema = Schema::new(0, Block::new([Attribute::new("legs", Type::Number, Usage::Optional)]));
+    /// let rex = State::new(&schema, Value::object([("legs", 4)]))?;
+    ///
+    /// let mut file = StateFile::new("a unique lineage");
+    /// file.add("example.com/acme/pets", [("pets_dog.rex".parse()?, &rex)])?;
+    /// assert!(file.to_json()?.contains(r#""legs": 4"#));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(lineage: &str) -> Self {
         let mut members = Members::default();
         members.set_raw("version", "4");

@@ -66,6 +66,19 @@ pub fn migrate(file: &mut StateFile<'_>) -> Result<Moves> {
 /// Like [`migrate`], for the blocks that `is_chosen` picks by their address. This can leave out a
 /// module whose source is not yours to edit.
 ///
+/// ```
+/// use k8s_tfstate::{statefile::StateFile, tooling};
+///
+/// let mut file = StateFile::parse(r#"{"version": 4, "resources": [
+///     {"mode": "managed", "type": "kubernetes_pod", "name": "ours", "instances": [{}]},
+///     {"mode": "managed", "type": "kubernetes_pod", "name": "theirs", "instances": [{}], "module": "module.db"}
+/// ]}"#)?;
+/// let moves = tooling::migrate_blocks(&mut file, |block| block.module() != "module.db")?;
+/// assert_eq!(moves.renames.len(), 1);
+/// assert_eq!(moves.renames[0].to.to_string(), "kubernetes_pod_v1.ours");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// As [`migrate`].
@@ -97,6 +110,9 @@ pub fn migrate_blocks(
 ///
 /// A state does not tell which modules share their source. Choose no block of a module that is
 /// also called for other kinds.
+///
+/// The [guide](crate::guide::migrating#from-kubernetes_manifest-to-kubernetes_service_v1) has an
+/// example.
 ///
 /// # Errors
 ///

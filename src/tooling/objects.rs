@@ -28,6 +28,20 @@ pub fn objects<'f>(
 
 /// Like [`objects`], for the objects of one type. An instance that is known to hold something else
 /// gets no note.
+///
+/// ```
+/// use k8s_openapi::api::core::v1::Namespace;
+/// use k8s_tfstate::{statefile::StateFile, tooling::objects_of};
+///
+/// let file = StateFile::parse(r#"{"version": 4, "resources": [{
+///     "mode": "managed", "type": "kubernetes_namespace", "name": "shop",
+///     "instances": [{"attributes": {"metadata": [{"name": "shop"}]}}]
+/// }]}"#)?;
+/// let (address, found) = objects_of::<Namespace>(&file).next().unwrap().unwrap();
+/// assert_eq!(address.to_string(), "kubernetes_namespace.shop");
+/// assert_eq!(found.object.metadata.name.unwrap(), "shop");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn objects_of<'f, T: Resource + DeserializeOwned>(
     file: &'f StateFile<'_>,
 ) -> impl Iterator<Item = Result<(&'f Address, Expanded<T>), Note>> {

@@ -40,6 +40,20 @@ pub fn read_object(instance: &Instance<'_>) -> Result<Content> {
 
 /// The `T` in an instance, or `None` if the instance is known to hold something else.
 ///
+/// ```
+/// use k8s_openapi::api::core::v1::{Namespace, Secret};
+/// use k8s_tfstate::{statefile::StateFile, tooling::read_as};
+///
+/// let file = StateFile::parse(r#"{"version": 4, "resources": [{
+///     "mode": "managed", "type": "kubernetes_namespace", "name": "shop",
+///     "instances": [{"attributes": {"metadata": [{"name": "shop"}]}}]
+/// }]}"#)?;
+/// let shop = file.instance("kubernetes_namespace.shop")?;
+/// assert_eq!(read_as::<Namespace>(shop)?.unwrap().object.metadata.name.unwrap(), "shop");
+/// assert!(read_as::<Secret>(shop)?.is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// As [`read_object`]. Also if the instance might hold a `T` but gives no object, as a
@@ -67,6 +81,18 @@ pub fn read_as<T: Resource + DeserializeOwned>(
 /// A [`ResourceType`] is upgraded and has its schema, so `spec.template.spec.container[0].image`
 /// finds its way. Any other type is [read untyped](Instance::read_untyped), and needs every index.
 /// That state is also marked at a Secret's data, and wherever a provider has copied a marked value.
+///
+/// ```
+/// use k8s_tfstate::{statefile::StateFile, tooling::read_state};
+///
+/// let file = StateFile::parse(r#"{"version": 4, "resources": [{
+///     "mode": "managed", "type": "kubernetes_namespace", "name": "shop",
+///     "instances": [{"attributes": {"metadata": [{"name": "shop"}]}}]
+/// }]}"#)?;
+/// let state = read_state(file.instance("kubernetes_namespace.shop")?)?.state;
+/// assert_eq!(state.get_str("metadata.name")?, Some("shop"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 ///

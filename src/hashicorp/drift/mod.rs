@@ -50,6 +50,7 @@ pub fn drift<T: Serialize>(stored: &State, live: Option<&T>) -> Result<Drift> {
 }
 
 /// Like [`drift()`], for an API tree, and for a provider that is configured to ignore some keys.
+/// [`IgnoredKeys`] has an example.
 ///
 /// # Errors
 ///

@@ -21,7 +21,23 @@ use crate::{Error, ErrorKind, Path, Result};
 /// What [`DriftOptions::provider`] calls a configuration that has no alias.
 const NO_ALIAS: &str = "default";
 
-/// Which instances [`drift`] compares, and what it overlooks. The default is all, and nothing.
+/// Which instances [`drift`] compares, and what it overlooks. By default it compares all of them,
+/// and overlooks nothing.
+///
+/// ```
+/// use k8s_tfstate::{statefile::StateFile, tooling::{DriftOptions, drift}};
+///
+/// let state = StateFile::parse(r#"{"version": 4, "resources": [{
+///     "mode": "managed", "type": "kubernetes_namespace_v1", "name": "shop",
+///     "instances": [{"attributes": {"metadata": [{"name": "shop"}]}}]
+/// }]}"#)?;
+/// let mut options = DriftOptions::default();
+/// options.kinds.push("namespaces".into());
+///
+/// let export = r#"{"apiVersion": "v1", "kind": "List", "items": []}"#;
+/// assert_eq!(drift(&state, export, &options)?.summary().gone, 1);
+/// # Ok::<(), k8s_tfstate::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct DriftOptions {
