@@ -28,9 +28,9 @@
 //! | test either | [`guide::testing`] | [`State`], [`plan`](mod@plan) |
 //!
 //! The [glossary](guide::glossary) explains the words. Your program chooses the Kubernetes version,
-//! by enabling one `v1_*` feature of `k8s-openapi`. This crate's features only add: `yaml` (YAML
-//! manifests), `msgpack` (the provider protocol's codec), `protocol` (its messages) and `proptest`
-//! (strategies).
+//! by enabling one `v1_*` feature of `k8s-openapi`. This crate's own features are all
+//! off by default: `yaml` (YAML manifests), `msgpack` (the provider protocol's codec), `protocol`
+//! (its messages) and `proptest` (strategies).
 //!
 //! # Writing a provider
 //!
@@ -121,10 +121,14 @@ pub use crate::state::{Converted, State};
 pub use crate::value::{Type, Value};
 
 /// The manual.
+// A link that is defined here wins over the page's own, which leads to a Markdown file.
 #[cfg(doc)]
 pub mod guide {
     #[doc = include_str!("../docs/attributes.md")]
     pub mod attributes {}
+    /// [kinds]: crate::guide::kinds
+    /// [providers]: crate::guide::providers
+    /// [shapes]: crate::guide::shapes
     #[doc = include_str!("../docs/converting.md")]
     pub mod converting {}
     #[doc = include_str!("../docs/differences.md")]
@@ -133,6 +137,7 @@ pub mod guide {
     pub mod drift {}
     #[doc = include_str!("../docs/glossary.md")]
     pub mod glossary {}
+    /// [converting]: crate::guide::converting
     #[doc = include_str!("../docs/kinds.md")]
     pub mod kinds {}
     #[doc = include_str!("../docs/limits.md")]
@@ -141,13 +146,18 @@ pub mod guide {
     pub mod migrating {}
     #[doc = include_str!("../docs/reading.md")]
     pub mod reading {}
-    #[cfg(feature = "protocol")]
+    #[cfg(any(feature = "protocol", not(doctest)))]
     #[doc = include_str!("../docs/providers.md")]
     pub mod providers {}
+    /// [attributes]: crate::guide::attributes
+    /// [kinds]: crate::guide::kinds
     #[doc = include_str!("../docs/shapes.md")]
     pub mod shapes {}
+    /// [migrating]: crate::guide::migrating
+    /// [reading]: crate::guide::reading
     #[doc = include_str!("../docs/state-files.md")]
     pub mod state_files {}
+    /// [laws]: crate::guide::shapes#the-laws
     #[doc = include_str!("../docs/testing.md")]
     pub mod testing {}
     #[doc = include_str!("../docs/validation.md")]

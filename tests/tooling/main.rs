@@ -4,6 +4,7 @@ mod adoption;
 mod drift;
 mod export;
 mod files;
+mod gate;
 mod migration;
 mod plans;
 mod programs;
