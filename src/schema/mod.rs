@@ -12,6 +12,7 @@ mod storage;
 use std::sync::Arc;
 
 pub use self::attribute::Attribute;
+#[cfg(feature = "protocol")]
 pub(crate) use self::attribute::has_dynamic;
 pub use self::load::ProviderSchemas;
 pub(crate) use self::nested::Attachment;
