@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::plan::{Diff, Difference, diff, unmasked_diff};
+use crate::plan::{Diff, Difference, diff, diff_in_the_clear};
 use crate::schema::{Attribute, Block, Place, Source, Usage};
 use crate::{Path, Schema, State, Value};
 
@@ -90,7 +90,7 @@ impl Drift {
     ) -> Self {
         let [before, after] = [stored, refreshed].map(with_one_spelling);
         // Withholding merges the differences inside a sensitive value, so it comes last.
-        let mut changes = unmasked_diff(&before, &after);
+        let mut changes = diff_in_the_clear(&before, &after);
         let (mut not_stored, mut foreign_keys) = (Vec::new(), Vec::new());
         for difference in std::mem::take(&mut changes.differences) {
             match classify(stored, &difference, &is_unread) {
@@ -104,7 +104,7 @@ impl Drift {
         foreign_keys.dedup();
 
         let mut drifted =
-            Drifted { changes: changes.masked(&before, &after), not_stored, foreign_keys };
+            Drifted { changes: changes.withheld(&before, &after), not_stored, foreign_keys };
         drifted.withhold_copies_from(stored);
         Self::new(uid(stored), uid(refreshed), drifted)
     }

@@ -72,7 +72,7 @@ impl Diff {
     }
 
     /// Withholds whatever either state holds to be sensitive.
-    pub(crate) fn masked(mut self, before: &State, after: &State) -> Self {
+    pub(crate) fn withheld(mut self, before: &State, after: &State) -> Self {
         withhold_findings(&mut self.differences, &[before, after], Difference::withheld);
         self
     }
@@ -148,11 +148,11 @@ impl fmt::Debug for Diff {
 /// # Ok::<(), k8s_tfstate::Error>(())
 /// ```
 pub fn diff(before: &State, after: &State) -> Diff {
-    unmasked_diff(before, after).masked(before, after)
+    diff_in_the_clear(before, after).withheld(before, after)
 }
 
-/// Must be [masked](Diff::masked) before it leaves the crate.
-pub(crate) fn unmasked_diff(before: &State, after: &State) -> Diff {
+/// Its sensitive values must be [withheld](Diff::withheld) before it leaves the crate.
+pub(crate) fn diff_in_the_clear(before: &State, after: &State) -> Diff {
     let schema = after.schema().clone();
     // A schema that was guessed from one state's values says nothing against another's.
     let are_untyped = is_guessed(before.schema()) && is_guessed(&schema);

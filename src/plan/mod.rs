@@ -10,7 +10,7 @@ mod pair;
 mod render;
 
 pub use self::check::{Violation, check_final_plan, check_plan, check_result};
-pub(crate) use self::diff::unmasked_diff;
+pub(crate) use self::diff::diff_in_the_clear;
 pub use self::diff::{Diff, Difference, diff};
 pub(crate) use self::pair::pair_by;
 use crate::{Error, ErrorKind, Path, Result, State, ToPath};

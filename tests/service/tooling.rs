@@ -195,7 +195,7 @@ fn adoption_reports_what_the_provider_cannot_manage() {
 }
 
 #[test]
-fn a_sensitive_value_stays_masked_in_whichever_port_it_lands() {
+fn a_sensitive_value_stays_withheld_in_whichever_port_it_lands() {
     let port = |name, port, target| json!({"name": name, "port": port, "targetPort": target});
     let mut stored = flat(json!({"spec": {"ports": [port("a", 1, "x"), port("b", 2, "hush")]}}));
     stored.mark_sensitive("spec.port[1].target_port").unwrap();

@@ -69,14 +69,14 @@ impl ManifestResource {
         if !differences.is_empty() {
             let marked = self.marked_state(live);
             drifted.changes.differences = differences;
-            drifted.changes = drifted.changes.masked(&marked, &marked);
+            drifted.changes = drifted.changes.withheld(&marked, &marked);
             let secrets = self.expanded.sensitive.iter().filter_map(|path| object.at(path.steps()));
             drifted.withhold_copies(secrets.flat_map(Value::leaves).map(|(_, leaf)| leaf));
         }
         Drift::new(uid, live.field("metadata").field("uid"), drifted)
     }
 
-    /// The object as a state with its marks, which is what a diff is masked by.
+    /// The object as a state with its marks, which tell what a diff must withhold.
     fn marked_state(&self, live: &Value) -> State {
         let object = &self.expanded.object;
         let mut marks = self.expanded.sensitive.clone();

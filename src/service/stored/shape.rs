@@ -93,7 +93,7 @@ impl Shape {
         let complete = to_complete(state)?;
         match self {
             Self::Complete => Ok(whole(complete)),
-            Self::CompleteData => self.reshape(&complete),
+            Self::CompleteData => self.conform(&complete),
             Self::Hashicorp | Self::HashicorpData => {
                 Ok(self.bridge().narrow(&complete, HiddenKeys::Drop, self.name()))
             }
@@ -125,13 +125,13 @@ impl Shape {
     }
 
     /// From one complete shape to the other, which differ only in the provider's own settings.
-    pub(super) fn reshape(self, state: &State) -> Result<Converted> {
-        let (reshaped, pruned) =
+    fn conform(self, state: &State) -> Result<Converted> {
+        let (conformed, pruned) =
             State::conformed(self.schema(), state.value().clone(), Dynamics::Bare)?;
         let lost = pruned.into_iter().filter(|(_, value)| !value.is_null());
         let reason = || format!("the {self} shape does not hold it");
         Ok(Converted {
-            state: reshaped.with_marks(state.sensitive_paths()),
+            state: conformed.with_marks(state.sensitive_paths()),
             changes: lost.map(|(path, _)| Change::dropped(path, reason())).collect(),
         })
     }
@@ -158,7 +158,7 @@ pub(crate) fn to_complete(state: &State) -> Result<Cow<'_, State>> {
     let state = state.with_schema(shape.schema())?;
     Ok(match shape {
         Shape::Complete => state,
-        Shape::CompleteData => Cow::Owned(Shape::Complete.reshape(&state)?.state),
+        Shape::CompleteData => Cow::Owned(Shape::Complete.conform(&state)?.state),
         Shape::Hashicorp | Shape::HashicorpData => {
             Cow::Owned(shape.bridge().widen(&state, Zeros::Unset))
         }
