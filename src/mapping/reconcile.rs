@@ -1,4 +1,8 @@
 //! From a live object to the state to store, keeping the spelling that Terraform expects.
+//!
+//! Terraform compares states to the letter. If `{}` was planned and null is stored, the apply
+//! fails, and after a refresh it shows as a change. The remote system keeps no such spellings. So
+//! the live object is flattened, and [`Merge`] puts back each earlier value that means the same.
 
 use super::{Mapping, Tidy};
 use crate::plan::declared::pairing::pair_indexes;
@@ -54,44 +58,51 @@ impl<T> Mapping<T> {
         T: Clone,
     {
         let mut state = match after {
+            After::Read(config) => return self.read(self.try_flatten(live)?, config),
             After::Apply(planned) if !planned.is_null() => {
-                self.merge(live, planned, Merge { applied: true })?
+                self.merge(live, planned, Merge::AfterApply)?
             }
             After::Refresh(prior) if !prior.is_null() => {
-                self.merge(live, prior, Merge { applied: false })?
+                self.merge(live, prior, Merge::AfterRefresh)?
             }
-            After::Read(config) => return self.read(self.try_flatten(live)?, config),
-            _ => {
-                let mut imported = live.clone();
-                self.tidy(&mut imported, Tidy::DropAdditions);
-                let mut state = self.try_flatten(&imported)?;
-                state.for_each_mut(Attribute::leave_out_if_implied);
-                state
-            }
+            // A null state has no spelling to keep, just as an import has none.
+            After::Import | After::Apply(_) | After::Refresh(_) => self.import(live)?,
         };
-        state.for_each_mut(settle);
+        state.for_each_mut(fill_in_what_is_not_read);
         Ok(state)
     }
 
-    /// The state of `live`, in the spelling of the planned or prior state `reference`.
-    fn merge(&self, live: &T, reference: &State, merge: Merge) -> Result<State> {
-        let reference = reference.with_schema(self.schema())?;
-        let mut expected = self.expand_partial(&reference)?.known;
+    /// The state of `live` as its author would have configured it, so that the next plan is empty.
+    fn import(&self, live: &T) -> Result<State>
+    where
+        T: Clone,
+    {
+        let mut imported = live.clone();
+        self.tidy(&mut imported, Tidy::DropAdditions);
+        let mut state = self.try_flatten(&imported)?;
+        state.for_each_mut(Attribute::leave_out_if_implied);
+        Ok(state)
+    }
+
+    /// The state of `live`, in the spelling of the `earlier` state, which is the planned or prior one.
+    fn merge(&self, live: &T, earlier: &State, merge: Merge) -> Result<State> {
+        let earlier = earlier.with_schema(self.schema())?;
+        let mut expected = self.expand_partial(&earlier)?.known;
         self.tidy(&mut expected, Tidy::FillDefaults);
-        if merge.applied {
+        if merge == Merge::AfterApply {
             // A plan can hold what the remote system clears, through `ignore_changes`.
             self.tidy(&mut expected, Tidy::ClearUnused);
         }
-        let before =
-            Before { spelling: reference.value(), meaning: &self.flatten_object(&expected) };
+        let before = Before { spelling: earlier.value(), meaning: &self.flatten_object(&expected) };
 
         let mut state = self.try_flatten(live)?;
         merge.object(self.schema().block(), before, state.value_mut());
-        Ok(state.with_marks_of(&reference))
+        Ok(state.with_marks_of(&earlier))
     }
 
     /// `live` under the attributes of a data source, which may have fewer.
     fn read(&self, live: State, config: &State) -> Result<State> {
+        // This refuses a data source that has an attribute which the mapping lacks.
         config.widened_to(self.schema())?;
         let mut tree = live.into_value();
         config.schema().prune(&mut tree);
@@ -99,8 +110,9 @@ impl<T> Mapping<T> {
     }
 }
 
-/// Gives an attribute that the remote system knows nothing of its stored value.
-fn settle(attribute: &Attribute, value: &mut Value) {
+/// Terraform stores no write-only value, and a setting that the remote system never hears of has
+/// its default unless it was set.
+fn fill_in_what_is_not_read(attribute: &Attribute, value: &mut Value) {
     if attribute.write_only {
         *value = Value::Null;
     } else if let Source::Default(default) = &attribute.source
@@ -133,39 +145,42 @@ impl Before<'_> {
 }
 
 /// Walks the live tree, and puts back each earlier spelling that is still true.
-struct Merge {
-    applied: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Merge {
+    /// Terraform fails an apply whose result differs from a value that the plan knew.
+    AfterApply,
+    /// Terraform takes any result, and shows each difference as a change made outside it.
+    AfterRefresh,
 }
 
 impl Merge {
-    fn object(&self, block: &Block, before: Before<'_>, live: &mut Value) {
+    fn object(self, block: &Block, before: Before<'_>, live: &mut Value) {
         let (Value::Object(_), Value::Object(live)) = (before.spelling, live) else { return };
         for (attribute, live) in block.attributes().iter().zip(live.values_mut()) {
             self.attribute(attribute, before.field(attribute.name()), live);
         }
     }
 
-    fn attribute(&self, attribute: &Attribute, before: Before<'_>, live: &mut Value) {
+    fn attribute(self, attribute: &Attribute, before: Before<'_>, live: &mut Value) {
         if before.spelling == live {
             return;
         }
         if attribute.shared_keys && !before.spelling.is_unknown() {
             drop_keys_of_others(attribute, before.spelling, live);
         }
-        let nested = attribute.nested().filter(|_| attribute.usage != Usage::Computed);
-        if let Some(nested) = nested
-            && holds_as_many(before.spelling, live)
-        {
-            self.objects(nested, before, live);
-        } else if before.spelling.is_wholly_known() && self.keeps(attribute, before, live) {
+        // What only the remote system sets has no spelling inside, so it is kept whole or not at all.
+        let configurable = attribute.nested().filter(|_| attribute.usage != Usage::Computed);
+        let objects_line_up = configurable.is_some() && holds_as_many(before.spelling, live);
+        let may_keep_whole = !objects_line_up && before.spelling.is_wholly_known();
+        if may_keep_whole && self.keeps(attribute, before, live) {
             *live = before.spelling.clone();
-        } else if let Some(nested) = nested {
-            // Objects have come or gone, but the others can still keep their spelling.
+        } else if let Some(nested) = configurable {
+            // Even if some objects have come or gone, the others can keep their spelling.
             self.objects(nested, before, live);
         }
     }
 
-    fn objects(&self, nested: &Nested, before: Before<'_>, live: &mut Value) {
+    fn objects(self, nested: &Nested, before: Before<'_>, live: &mut Value) {
         let block = &nested.block;
         match (nested.nesting, &mut *live) {
             (Nesting::Single | Nesting::Group, _) => self.object(block, before, live),
@@ -182,32 +197,33 @@ impl Merge {
             }
             (_, Value::Set(set)) => {
                 let mut members = std::mem::take(set).into_vec();
-                // A member that is spelt another way sorts elsewhere, so the two sets do not line up.
-                let spellings = before.spelling.items();
-                let [old, new] = [spellings, &members].map(|members| nested.standardized(members));
-                let pairs = pair_indexes(nested, &old, &new);
-                for (member, pair) in members.iter_mut().zip(pairs) {
-                    let Some(i) = pair else { continue };
-                    self.object(
-                        block,
-                        Before { spelling: &spellings[i], meaning: &old[i] },
-                        member,
-                    );
-                }
+                self.members(nested, before.spelling.items(), &mut members);
                 *set = members.into();
             }
             _ => {}
         }
     }
 
+    /// A set's member that is spelt another way sorts elsewhere, so members are paired by meaning.
+    fn members(self, nested: &Nested, spellings: &[Value], live: &mut [Value]) {
+        let meanings = nested.standardized(spellings);
+        let pairs = pair_indexes(nested, &meanings, &nested.standardized(live));
+        for (member, pair) in live.iter_mut().zip(pairs) {
+            let Some(i) = pair else { continue };
+            let before = Before { spelling: &spellings[i], meaning: &meanings[i] };
+            self.object(&nested.block, before, member);
+        }
+    }
+
     /// Whether the earlier spelling stands, although the live value differs from it.
-    fn keeps(&self, attribute: &Attribute, before: Before<'_>, live: &Value) -> bool {
+    fn keeps(self, attribute: &Attribute, before: Before<'_>, live: &Value) -> bool {
         if attribute.usage == Usage::Computed {
             // What identifies the object is always the live one's. The rest may change at any
             // time, through no fault of the apply.
             let identifies = matches!(attribute.source, Source::Allocated | Source::Derived);
-            return self.applied && !identifies;
+            return self == Self::AfterApply && !identifies;
         }
+        // The live object cannot contradict a setting that is only the provider's.
         if attribute.api_name.is_none() {
             return true;
         }
@@ -217,19 +233,24 @@ impl Merge {
         if is_left_out && attribute.is_implied(live, is_remotes_choice) {
             return true;
         }
+        // Any other value in the place of a null is news, even if it is the default.
         if before.spelling.is_null() {
             return false;
         }
         if attribute.means_the_same(before.meaning, live) {
             return true;
         }
-        // A zero, or the start of a list, asks the remote system for the rest. The plan had to say
-        // what the configuration says, so only the next refresh can store the answer.
-        let is_start =
-            before.spelling.as_slice().is_some_and(|start| live.items().starts_with(start));
-        let asks_for_more = attribute.is_unset(before.spelling) || is_start;
-        self.applied && attribute.source != Source::Unset && asks_for_more
+        // The plan had to say what the configuration says, so only the next refresh can store
+        // what the remote system has added to that.
+        self == Self::AfterApply && asked_for_the_rest(attribute, before.spelling, live)
     }
+}
+
+/// Whether `planned` is a zero or the start of a list, which the remote system has completed.
+fn asked_for_the_rest(attribute: &Attribute, planned: &Value, live: &Value) -> bool {
+    let is_filled_in = attribute.source != Source::Unset;
+    let is_start = planned.as_slice().is_some_and(|start| live.items().starts_with(start));
+    is_filled_in && (attribute.is_unset(planned) || is_start)
 }
 
 /// Whether both values hold objects, or would, and equally many of them.
@@ -251,6 +272,7 @@ fn keep_null_entries(spelling: &Value, live: &mut Value) {
     }
 }
 
+/// A key that the earlier state lacks is not ours. Once stored, the next plan would delete it.
 fn drop_keys_of_others(attribute: &Attribute, owned: &Value, live: &mut Value) {
     if let Value::Map(map) = live {
         map.retain(|key, _| !owned.field(key).is_null());
