@@ -9,7 +9,7 @@ const DISTINCTIVE: usize = 8;
 
 impl Drifted {
     /// Withholds each text in the differences that gives away a sensitive value of `stored`.
-    pub(super) fn withhold_copies_from(&mut self, stored: &State) {
+    pub(crate) fn withhold_copies_from(&mut self, stored: &State) {
         if self.changes.is_empty() {
             return;
         }
@@ -37,6 +37,7 @@ fn withheld(step: Option<&Step>, value: &Value, secrets: &[&str]) -> Value {
         1..DISTINCTIVE => text == *secret,
         _ => text.contains(secret),
     };
+    // kubectl records the whole object in this annotation, secrets and all.
     let is_whole_object = step.and_then(Step::as_name) == Some(LAST_APPLIED);
     if is_whole_object || secrets.iter().any(reveals) { Value::WITHHELD } else { value.clone() }
 }

@@ -50,18 +50,25 @@ pub(crate) struct Key {
     pub(crate) key: String,
 }
 
+/// The key of each annotation and label, after the name of its map.
+pub(crate) fn keys(metadata: &ObjectMeta) -> impl Iterator<Item = (&'static str, &str)> {
+    let maps = [("annotations", &metadata.annotations), ("labels", &metadata.labels)];
+    maps.into_iter()
+        .flat_map(|(map, entries)| entries.iter().flatten().map(move |(key, _)| (map, &**key)))
+}
+
 /// The labels and annotations that the author did not write. With no record of who wrote what,
 /// those are the keys that `is_others` picks.
 pub(crate) fn keys_of_others(metadata: &ObjectMeta, is_others: fn(&str) -> bool) -> Vec<Key> {
     let author = Author::of(metadata);
     let mut found = Vec::new();
-    for (map, entries) in [("annotations", &metadata.annotations), ("labels", &metadata.labels)] {
-        for key in entries.iter().flat_map(|entries| entries.keys()) {
-            let by_another =
-                author.map_or_else(|| is_others(key), |author| !author.wrote_key(map, key));
-            if by_another || key == LAST_APPLIED {
-                found.push(Key { map, key: key.clone() });
-            }
+    for (map, key) in keys(metadata) {
+        let by_another = match author {
+            Some(author) => !author.wrote_key(map, key),
+            None => is_others(key),
+        };
+        if by_another || key == LAST_APPLIED {
+            found.push(Key { map, key: key.to_owned() });
         }
     }
     found

@@ -44,6 +44,7 @@
 //! # Ok::<(), k8s_tfstate::Error>(())
 //! ```
 
+mod drift;
 pub(crate) mod embed;
 mod forecast;
 mod plan;
@@ -55,10 +56,11 @@ mod take_over;
 mod timeout;
 mod validate;
 
+pub use self::drift::drift;
 pub use self::embed::{Embedded, embed};
 pub use self::forecast::Forecast;
 pub use self::plan::plan;
-pub use self::reconcile::{drift, reconcile};
+pub use self::reconcile::reconcile;
 pub use self::request::{patch, request};
 #[cfg(feature = "protocol")]
 pub use self::served::Served;
