@@ -15,6 +15,7 @@ mod copies;
 mod diagnose;
 pub(crate) mod drift;
 mod id;
+pub(crate) mod ip;
 pub(crate) mod manifest;
 pub(crate) mod metadata;
 pub(crate) mod ownership;

@@ -44,12 +44,12 @@ impl<'a> Findings<'a> {
     }
 
     /// Whether messages may show the object's values.
-    pub(crate) fn may_quote(&self) -> bool {
+    pub(super) fn may_quote(&self) -> bool {
         self.config.is_none()
     }
 
     /// `value` as a message may show it.
-    pub(crate) fn quote(&self, value: impl Debug) -> String {
+    pub(super) fn quote(&self, value: impl Debug) -> String {
         if !self.may_quote() {
             return "the value".into();
         }

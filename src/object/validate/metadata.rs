@@ -12,6 +12,9 @@ use crate::path::path;
 
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
+/// The server cuts a prefix to this many bytes, to leave room for five random characters.
+const MAX_PREFIX: usize = 58;
+
 pub(crate) fn in_metadata(name: &str) -> Path {
     path!["metadata", 0, name]
 }
@@ -41,6 +44,55 @@ fn check(findings: &mut Findings<'_>, metadata: &ObjectMeta) {
     metadata.annotations.iter().for_each(|map| annotations(findings, map));
     finalizers(findings, list(&metadata.finalizers));
     owners(findings, list(&metadata.owner_references));
+}
+
+/// Checks the name and its prefix, for a kind whose names are DNS labels.
+pub(crate) fn dns_label_name(findings: &mut Findings<'_>, metadata: &ObjectMeta) {
+    if let Some(prefix) = &metadata.generate_name {
+        if !is_prefix(prefix) {
+            findings.invalid(
+                in_metadata("generate_name"),
+                prefix,
+                "is not the start of a DNS label",
+                DNS_LABEL.fix,
+            );
+        }
+        let generated = format!("{}a", &prefix[..prefix.floor_char_boundary(MAX_PREFIX)]);
+        if metadata.name.is_none() && !(DNS_LABEL.accepts)(&generated) {
+            findings.error(
+                in_metadata("name"),
+                "no valid name can be made from `generate_name`",
+                DNS_LABEL.fix,
+            );
+        }
+    }
+    if let Some(name) = &metadata.name {
+        findings.require(&DNS_LABEL, || in_metadata("name"), name);
+    }
+}
+
+/// The server lets a prefix end in a hyphen by replacing its last two bytes with a letter.
+fn is_prefix(prefix: &str) -> bool {
+    let start = prefix.len().checked_sub(2).and_then(|length| prefix.get(..length));
+    match start.filter(|_| prefix.ends_with('-')) {
+        Some(start) => (DNS_LABEL.accepts)(&format!("{start}a")),
+        None => (DNS_LABEL.accepts)(prefix),
+    }
+}
+
+/// No update may change what identifies an object. What it leaves out stays as it is.
+pub(crate) fn same_identity<T: Object>(findings: &mut Findings<'_>, old: &T, new: &T) {
+    let (old, new) = (old.metadata(), new.metadata());
+    for (name, old, new) in [
+        ("name", &old.name, &new.name),
+        ("namespace", &old.namespace, &new.namespace),
+        ("uid", &old.uid, &new.uid),
+    ] {
+        if old.is_some() && new.is_some() && old != new {
+            let fix = format!("replace the {}", T::KIND);
+            findings.error(in_metadata(name), "it cannot change", fix);
+        }
+    }
 }
 
 pub(crate) fn labels(

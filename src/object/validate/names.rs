@@ -1,4 +1,8 @@
-//! Kubernetes' forms of names. Each has a test and the words that tell a user how to meet it.
+//! Kubernetes' forms of names and addresses. Each has a test and the words that tell a user how to
+//! meet it.
+
+use crate::Path;
+use crate::object::ip;
 
 pub(crate) struct Form {
     pub(crate) accepts: fn(&str) -> bool,
@@ -8,10 +12,31 @@ pub(crate) struct Form {
 }
 
 impl super::Findings<'_> {
-    pub(crate) fn require(&mut self, form: &Form, path: impl FnOnce() -> crate::Path, value: &str) {
+    pub(crate) fn require(&mut self, form: &Form, path: impl FnOnce() -> Path, value: &str) {
         if !(form.accepts)(value) {
             self.invalid(path(), value, form.problem, form.fix);
         }
+    }
+
+    /// Warns of an address or range that is not written in its `standard` form. Text that has no
+    /// such form is no address at all, which [`IP`] and [`CIDR`] refuse.
+    pub(crate) fn expect_standard(
+        &mut self,
+        path: impl FnOnce() -> Path,
+        text: &str,
+        standard: Option<String>,
+    ) {
+        let Some(standard) = standard.filter(|standard| standard != text) else { return };
+        let cause = format!(
+            "{} is not in standard form, which newer Kubernetes versions may refuse",
+            self.quote(text)
+        );
+        let fix = if self.may_quote() {
+            format!("write {standard:?}")
+        } else {
+            "write it without leading zeros, spaces or host bits".to_owned()
+        };
+        self.warn(path(), cause, fix);
     }
 }
 
@@ -52,6 +77,18 @@ pub(crate) const PORT_NAME: Form = Form {
     },
     problem: "is not a port's name",
     fix: "use a number without quotes, or up to 15 lower-case letters, digits and single inner hyphens, with at least one letter",
+};
+
+pub(crate) const IP: Form = Form {
+    accepts: |text| ip::parse(text).is_some(),
+    problem: "is not an IP address",
+    fix: "write one such as 192.0.2.1 or 2001:db8::1",
+};
+
+pub(crate) const CIDR: Form = Form {
+    accepts: |text| ip::parse_cidr(text.trim()).is_some(),
+    problem: "is not a CIDR range",
+    fix: "write one such as 192.0.2.0/24 or 192.0.2.1/32",
 };
 
 fn is_word(text: &str, edge: fn(u8) -> bool, inner: &[u8]) -> bool {

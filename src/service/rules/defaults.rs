@@ -5,10 +5,9 @@ use k8s_openapi::api::core::v1::{
 };
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-use super::ip;
 use super::questions::SpecExt;
 use crate::mapping::Tidy;
-use crate::object::{list, text};
+use crate::object::{ip, list, text};
 use crate::resource;
 use crate::service::ServiceKind;
 use crate::service::table::{DEFAULT_AFFINITY_SECONDS, service_mapping, spec_table};

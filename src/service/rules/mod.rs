@@ -2,7 +2,6 @@
 
 pub(super) mod defaults;
 pub(super) mod forecast;
-pub(super) mod ip;
 pub(super) mod questions;
 pub(super) mod update;
 

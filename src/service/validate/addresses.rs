@@ -1,6 +1,6 @@
 //! Cluster IPs and their families, external IPs and source ranges.
 
-use std::{collections::HashSet, net::IpAddr};
+use std::collections::HashSet;
 
 use k8s_openapi::api::core::v1::ServiceSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
@@ -9,24 +9,12 @@ use super::Knows;
 use super::spec::NEEDS_LOAD_BALANCER;
 use crate::Path;
 use crate::object::validate::metadata::in_metadata;
-use crate::object::validate::names::Form;
-use crate::object::{Findings, list};
+use crate::object::validate::names::{CIDR, IP};
+use crate::object::{Findings, ip, list};
 use crate::service::rules::questions::SpecExt;
-use crate::service::rules::{defaults, in_spec, ip};
+use crate::service::rules::{defaults, in_spec};
 
 const RANGES_ANNOTATION: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
-
-pub(super) const IP: Form = Form {
-    accepts: |text| ip::parse(text).is_some(),
-    problem: "is not an IP address",
-    fix: "write one such as 192.0.2.1 or 2001:db8::1",
-};
-
-const CIDR: Form = Form {
-    accepts: |text| ip::parse_cidr(text.trim()).is_some(),
-    problem: "is not a CIDR range",
-    fix: "write one such as 192.0.2.0/24 or 192.0.2.1/32",
-};
 
 pub(super) fn check(
     findings: &mut Findings<'_>,
@@ -174,7 +162,7 @@ fn each_cluster_ip(findings: &mut Findings<'_>, spec: &ServiceSpec, given: Given
 fn external_ips(findings: &mut Findings<'_>, spec: &ServiceSpec) {
     for text in list(&spec.external_ips) {
         findings.require(&IP, || in_spec("external_ips"), text);
-        if ip::parse(text).is_some_and(is_special) {
+        if ip::parse(text).is_some_and(ip::is_special) {
             findings.invalid(
                 in_spec("external_ips"),
                 text,
@@ -183,21 +171,6 @@ fn external_ips(findings: &mut Findings<'_>, spec: &ServiceSpec) {
             );
         }
     }
-}
-
-/// Addresses that could reach the node itself or its link, which no Service may claim.
-fn is_special(address: IpAddr) -> bool {
-    let address = address.to_canonical();
-    // Link-local multicast counts too: 224.0.0.0/24, and ffX2::/16 whatever its flags.
-    let is_link_local = match address {
-        IpAddr::V4(address) => {
-            address.is_link_local() || matches!(address.octets(), [224, 0, 0, _])
-        }
-        IpAddr::V6(address) => {
-            address.is_unicast_link_local() || address.segments()[0] & 0xff0f == 0xff02
-        }
-    };
-    address.is_unspecified() || address.is_loopback() || is_link_local
 }
 
 fn source_ranges(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &ServiceSpec) {

@@ -2,11 +2,9 @@
 
 use k8s_openapi::api::core::v1::Service;
 
-use super::addresses::IP;
-use crate::object::validate::names::DNS_NAME;
-use crate::object::{Findings, text};
+use crate::object::validate::names::{DNS_NAME, IP};
+use crate::object::{Findings, ip, text};
 use crate::service::load_balancer::ingress_of;
-use crate::service::rules::ip;
 use crate::service::rules::questions::SpecExt;
 use crate::service::table::ingress_path;
 

@@ -3,7 +3,7 @@
 use k8s_openapi::api::core::v1::{Service, ServiceSpec};
 
 use crate::mapping::Tidy;
-use crate::object::validate::metadata::in_metadata;
+use crate::object::validate::metadata;
 use crate::object::{Findings, list, text};
 use crate::service::rules::in_spec;
 use crate::service::rules::questions::SpecExt;
@@ -17,16 +17,7 @@ pub(super) fn check(findings: &mut Findings<'_>, old: &Service, new: &Service) -
     let mut new = new.clone();
     service_mapping().tidy(&mut new, Tidy::DropZeros);
 
-    let (was, now) = (&old.metadata, &new.metadata);
-    for (name, was, now) in [
-        ("name", &was.name, &now.name),
-        ("namespace", &was.namespace, &now.namespace),
-        ("uid", &was.uid, &now.uid),
-    ] {
-        if was.is_some() && now.is_some() && was != now {
-            findings.error(in_metadata(name), "it cannot change", "replace the Service");
-        }
-    }
+    metadata::same_identity(findings, &old, &new);
 
     let old = old.spec.unwrap_or_default();
     let spec = new.spec.get_or_insert_default();

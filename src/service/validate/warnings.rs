@@ -6,12 +6,11 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use super::Knows;
 use super::addresses::given_ranges;
 use super::metadata::{TOPOLOGY_HINTS, TOPOLOGY_MODE};
-use crate::Path;
 use crate::object::validate::metadata::in_metadata;
-use crate::object::{Findings, list, text};
+use crate::object::{Findings, ip, list, text};
 use crate::service::load_balancer::ingress_of;
 use crate::service::rules::questions::SpecExt;
-use crate::service::rules::{in_port, in_spec, ip};
+use crate::service::rules::{in_port, in_spec};
 use crate::service::table::ingress_path;
 
 const ALIAS: &str = "an ExternalName Service";
@@ -144,12 +143,12 @@ fn by_version(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &Service
         ("external_ips", list(&spec.external_ips)),
     ] {
         for address in addresses {
-            expect_standard(findings, || in_spec(name), address, ip::standard(address));
+            findings.expect_standard(|| in_spec(name), address, ip::standard(address));
         }
     }
     if let Some((path, ranges)) = given_ranges(findings, metadata, spec) {
         for range in ranges {
-            expect_standard(findings, || path.clone(), range, ip::standard_cidr(range));
+            findings.expect_standard(|| path.clone(), range, ip::standard_cidr(range));
         }
     }
 }
@@ -157,32 +156,11 @@ fn by_version(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &Service
 pub(super) fn check_status(findings: &mut Findings<'_>, service: &Service) {
     for (i, ingress) in ingress_of(service).iter().enumerate() {
         if let Some(address) = &ingress.ip {
-            expect_standard(
-                findings,
+            findings.expect_standard(
                 || ingress_path().join(i).join("ip"),
                 address,
                 ip::standard(address),
             );
         }
     }
-}
-
-/// Text with no standard form is no address at all, which is an error elsewhere.
-fn expect_standard(
-    findings: &mut Findings<'_>,
-    path: impl FnOnce() -> Path,
-    text: &str,
-    standard: Option<String>,
-) {
-    let Some(standard) = standard.filter(|standard| standard != text) else { return };
-    let cause = format!(
-        "{} is not in standard form, which newer Kubernetes versions may refuse",
-        findings.quote(text)
-    );
-    let fix = if findings.may_quote() {
-        format!("write {standard:?}")
-    } else {
-        "write it without leading zeros, spaces or host bits".to_owned()
-    };
-    findings.warn(path(), cause, fix);
 }

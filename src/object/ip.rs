@@ -47,6 +47,21 @@ pub(crate) fn standard_cidr(text: &str) -> Option<String> {
     Some(format!("{}/{}", network.to_canonical(), if is_mapped { length - 96 } else { length }))
 }
 
+/// Addresses that could reach the node itself or its link, to which no object may route traffic.
+pub(crate) fn is_special(address: IpAddr) -> bool {
+    let address = address.to_canonical();
+    // Link-local multicast counts too: 224.0.0.0/24, and ffX2::/16 whatever its flags.
+    let is_link_local = match address {
+        IpAddr::V4(address) => {
+            address.is_link_local() || matches!(address.octets(), [224, 0, 0, _])
+        }
+        IpAddr::V6(address) => {
+            address.is_unicast_link_local() || address.segments()[0] & 0xff0f == 0xff02
+        }
+    };
+    address.is_unspecified() || address.is_loopback() || is_link_local
+}
+
 fn digits(text: &str) -> Option<u8> {
     text.parse().ok().filter(|_| !text.starts_with('+'))
 }
