@@ -14,6 +14,7 @@ mod convert;
 mod copies;
 mod diagnose;
 pub(crate) mod drift;
+pub(crate) mod dynamic;
 mod id;
 pub(crate) mod ip;
 pub(crate) mod manifest;

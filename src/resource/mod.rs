@@ -47,6 +47,7 @@
 mod drift;
 pub(crate) mod embed;
 mod forecast;
+pub(crate) mod from_manifest;
 mod plan;
 mod reconcile;
 mod request;

@@ -3,10 +3,10 @@
 use k8s_openapi::api::core::v1::Service;
 
 use super::Shape;
+use crate::object::manifest::{read_kinds, unknown_field, with_api_version};
 use crate::object::{self, api_path::translate_or_parent};
-use crate::schema::Place;
 use crate::state::nearest;
-use crate::{Diagnostic, Error, ErrorKind, Path, Result, Severity, Step};
+use crate::{Diagnostic, Error, ErrorKind, Result, Severity};
 
 /// A Service read from a manifest file.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,11 +43,13 @@ impl Manifest {
         if !is_service(&manifest)? {
             return Ok(None);
         }
-        let manifest = object::manifest::with_api_version(manifest)?;
+        let manifest = with_api_version(manifest)?;
         let (service, unknown_fields) = manifest.to_object()?;
-        let mut warnings: Vec<_> = unknown_fields.iter().map(unknown_field).collect();
+        let schema = Shape::Complete.schema();
+        let mut warnings: Vec<_> =
+            unknown_fields.iter().map(|field| unknown_field(schema, field)).collect();
         for mut warning in manifest.warnings {
-            warning.path = translate_or_parent(Shape::Complete.schema(), &warning.path);
+            warning.path = translate_or_parent(schema, &warning.path);
             warnings.push(warning);
         }
         Ok(Some(Self {
@@ -76,8 +78,7 @@ impl Manifest {
 /// );
 /// ```
 pub fn read_manifests(text: &str) -> Vec<Result<Manifest>> {
-    let manifests = object::manifest::read_kinds(text);
-    manifests.filter_map(|found| found.and_then(Manifest::of).transpose()).collect()
+    read_kinds(text).filter_map(|found| found.and_then(Manifest::of).transpose()).collect()
 }
 
 fn is_service(manifest: &object::Manifest) -> Result<bool> {
@@ -94,23 +95,4 @@ fn is_service(manifest: &object::Manifest) -> Result<bool> {
             .with_origin(&manifest.position));
     }
     Ok(false)
-}
-
-fn unknown_field(field: &Path) -> Diagnostic {
-    let schema = Shape::Complete.schema();
-    let mut parent = field.clone();
-    parent.pop();
-    let mut path = translate_or_parent(schema, &parent);
-    let place = Place::root(schema).at(path.steps());
-    if place.holds_one() {
-        path.push(0);
-    }
-
-    let name = field.steps().last().and_then(Step::as_name).unwrap_or_default();
-    let attributes = place.block.into_iter().flat_map(|block| block.attributes());
-    let fix = match nearest(name, attributes.filter_map(|attribute| attribute.api_name)) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => "remove it, or check its indentation".to_owned(),
-    };
-    Diagnostic::new(Severity::Warning, path, format!("unknown field `{field}`"), fix)
 }

@@ -1,10 +1,13 @@
 //! From a manifest to a typed object.
 
 use super::Manifest;
+use crate::object::api_path::translate_or_parent;
 use crate::object::convert::ZERO_TIME;
 use crate::object::{Object, tree};
 use crate::path::path;
-use crate::{Error, ErrorKind, Path, Result, Value};
+use crate::schema::Place;
+use crate::state::nearest;
+use crate::{Diagnostic, Error, ErrorKind, Path, Result, Schema, Severity, Step, Value};
 
 impl Manifest {
     /// The typed object, and the API paths of the fields that its type does not have.
@@ -56,4 +59,23 @@ fn give_zero_time(condition: &mut Value) {
     {
         fields.insert("lastTransitionTime", ZERO_TIME.into());
     }
+}
+
+/// The warning for an API `field` that the type lacks, at the nearest path that `schema` has.
+pub(crate) fn unknown_field(schema: &Schema, field: &Path) -> Diagnostic {
+    let mut parent = field.clone();
+    parent.pop();
+    let mut path = translate_or_parent(schema, &parent);
+    let place = Place::root(schema).at(path.steps());
+    if place.holds_one() {
+        path.push(0);
+    }
+
+    let name = field.steps().last().and_then(Step::as_name).unwrap_or_default();
+    let attributes = place.block.into_iter().flat_map(|block| block.attributes());
+    let fix = match nearest(name, attributes.filter_map(|attribute| attribute.api_name)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "remove it, or check its indentation".to_owned(),
+    };
+    Diagnostic::new(Severity::Warning, path, format!("unknown field `{field}`"), fix)
 }

@@ -21,12 +21,10 @@ use std::sync::LazyLock;
 use k8s_openapi::api::core::v1::Service;
 
 use super::Shape;
-use crate::codec::json;
 use crate::hashicorp::manifest_plan;
-use crate::object::tree::from_tree_with_ignored;
+use crate::object::dynamic::{from_object, to_object, without};
 use crate::service::convert::read_numeric_targets;
-use crate::value::Dynamics;
-use crate::{Change, Error, ErrorKind, Path, Result, Type, Value};
+use crate::{Change, Result, Type, Value};
 
 /// A Service as a configuration would write it: objects and tuples, with only the fields it has.
 ///
@@ -34,8 +32,7 @@ use crate::{Change, Error, ErrorKind, Path, Result, Type, Value};
 ///
 /// If a time is outside the years that the API can write.
 pub fn from_service(service: &Service) -> Result<Value> {
-    let mut value = json::parse(&serde_json::to_string(service).map_err(Error::json)?)?;
-    Type::Dynamic.conform(&mut value, Dynamics::Bare).map(|()| value)
+    from_object(service)
 }
 
 /// The Service in a `manifest` or `object`. Nulls are unset, and a numeric `targetPort` string
@@ -46,13 +43,9 @@ pub fn from_service(service: &Service) -> Result<Value> {
 /// If it is not a v1 Service, or a field is unknown to Kubernetes, of the wrong type or not known
 /// until apply. The path is the API's.
 pub fn to_service(value: &Value) -> Result<Service> {
-    let (service, unknown_fields) = decode(&without(value, Value::is_null))?;
-    match unknown_fields.into_iter().next() {
-        Some(field) => {
-            Err(Error::new(ErrorKind::NoSuchAttribute, "a Service has no such field").at(field))
-        }
-        None => Ok(service),
-    }
+    let mut service: Service = to_object(value)?;
+    service.spec.iter_mut().for_each(read_numeric_targets);
+    Ok(service)
 }
 
 /// The `object` to plan for a new `manifest`: in the API's types, and unknown wherever the
@@ -64,6 +57,7 @@ pub fn to_service(value: &Value) -> Result<Service> {
 pub fn plan(manifest: &Value) -> Result<Value> {
     static TYPE: LazyLock<Type> =
         LazyLock::new(|| manifest_plan::object_type(Shape::Complete.schema().block()));
+    // Whatever is known already must fit a Service.
     to_service(&without(manifest, Value::is_unknown))?;
     manifest_plan::plan(&TYPE, manifest)
 }
@@ -78,47 +72,4 @@ pub fn plan(manifest: &Value) -> Result<Value> {
 /// If a field of the reply cannot take the planned type.
 pub fn conform(planned: &Value, reply: &Service) -> Result<(Value, Vec<Change>)> {
     manifest_plan::conform(planned, from_service(reply)?.concrete().clone())
-}
-
-fn decode(value: &Value) -> Result<(Service, Vec<Path>)> {
-    if !value.is_keyed() {
-        return Err(value.unexpected("an object"));
-    }
-    for (name, expected) in [("apiVersion", "v1"), ("kind", "Service")] {
-        match value.field(name).as_str() {
-            Some(found) if found == expected => {}
-            Some(_) => {
-                return Err(Error::new(ErrorKind::WrongInput, format!("expected {expected:?}"))
-                    .within(name));
-            }
-            None => return Err(value.field(name).unexpected("a string").within(name)),
-        }
-    }
-    let (mut service, unknown_fields) = from_tree_with_ignored::<Service>(value)?;
-    service.spec.iter_mut().for_each(read_numeric_targets);
-    Ok((service, unknown_fields))
-}
-
-/// A copy without the values that are `unwanted`, and without the objects that held nothing
-/// else, which is how the provider stores an absent one.
-fn without(value: &Value, unwanted: fn(&Value) -> bool) -> Value {
-    fn is_hollow(value: &Value, unwanted: fn(&Value) -> bool) -> bool {
-        unwanted(value)
-            || value.entries().next().is_some()
-                && value.entries().all(|(_, child)| is_hollow(child, unwanted))
-    }
-    match value.as_slice() {
-        Some(items) => Value::Tuple(
-            items
-                .iter()
-                .filter(|item| !unwanted(item))
-                .map(|item| without(item, unwanted))
-                .collect(),
-        ),
-        None if value.is_keyed() => {
-            let kept = value.entries().filter(|(_, child)| !is_hollow(child, unwanted));
-            Value::object(kept.map(|(name, child)| (name, without(child, unwanted))))
-        }
-        None => value.concrete().clone(),
-    }
 }

@@ -1,10 +1,11 @@
 //! The Service in an instance of a state file.
 
-use super::{Shape, manifest_resource};
+use super::Shape;
 use crate::hashicorp::{self, ResourceType};
+use crate::resource::from_manifest;
 use crate::schema::Mode;
-use crate::service::TYPE_NAME;
 use crate::service::table::LEGACY_TYPE_NAME;
+use crate::service::{ServiceKind, TYPE_NAME};
 use crate::statefile::Instance;
 use crate::{Converted, Result};
 
@@ -36,7 +37,7 @@ pub fn read_instance(instance: &Instance<'_>) -> Result<Option<Converted>> {
     let read = if matches!(address.type_name(), LEGACY_TYPE_NAME | TYPE_NAME) {
         read_typed(instance)
     } else if ResourceType::find(address.mode(), address.type_name()).is_none() {
-        manifest_resource::service_in(hashicorp::read_object(instance)?)
+        from_manifest::state_of::<ServiceKind>(hashicorp::read_object(instance)?)
     } else {
         Ok(None)
     };
@@ -45,6 +46,7 @@ pub fn read_instance(instance: &Instance<'_>) -> Result<Option<Converted>> {
 
 fn read_typed(instance: &Instance<'_>) -> Result<Option<Converted>> {
     let stored = instance.stored()?;
+    // Both providers use these type names, so only the schema version tells who wrote the state.
     let shape = match (instance.address().mode(), stored.version()) {
         (Mode::Managed, ..=1) => Shape::Hashicorp,
         (Mode::Managed, _) => Shape::Complete,

@@ -3,13 +3,12 @@
 mod drift;
 pub mod dynamic;
 mod instance;
-mod manifest_resource;
 mod shape;
 mod upgrade;
 
 pub use self::drift::drift;
 pub use self::instance::read_instance;
-pub(crate) use self::manifest_resource::manifest_as_hashicorp;
 pub use self::shape::Shape;
 pub(super) use self::shape::{to_complete, to_configured_hashicorp};
+pub(crate) use self::upgrade::manifest_as_hashicorp;
 pub use self::upgrade::move_state;

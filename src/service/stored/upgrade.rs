@@ -1,10 +1,11 @@
 //! Upgrading a stored Service, and taking one over from another resource type.
 
-use super::{Shape, manifest_resource};
+use super::{Shape, to_configured_hashicorp};
 use crate::hashicorp::{Bridge, Zeros, manifest};
 use crate::path::path;
-use crate::service::TYPE_NAME;
+use crate::resource::from_manifest;
 use crate::service::table::{DEFAULT_AFFINITY_SECONDS, LEGACY_TYPE_NAME};
+use crate::service::{ServiceKind, TYPE_NAME};
 use crate::upgrade::{Migration, Stored, Upgrader};
 use crate::{Converted, Error, ErrorKind, Result, Type};
 
@@ -85,10 +86,28 @@ pub fn move_state(source_type: &str, stored: Stored<'_>) -> Result<Converted> {
         |what| Error::new(ErrorKind::Unsupported, format!("{what} cannot be moved to {TYPE_NAME}"));
     match source_type {
         LEGACY_TYPE_NAME | TYPE_NAME => Shape::Complete.upgrade(stored),
-        manifest::TYPE_NAME => match manifest_resource::hand_over(stored)? {
+        manifest::TYPE_NAME => match manifest_as_complete(stored)? {
             Some(moved) => without_default_affinity(moved),
             None => Err(unsupported("a manifest of another kind")),
         },
         other => Err(unsupported(other)),
     }
+}
+
+/// The Service of a `kubernetes_manifest` as HashiCorp's `kubernetes_service_v1` should take it
+/// over, or `None` if it holds another kind.
+pub(crate) fn manifest_as_hashicorp(stored: Stored<'_>) -> Result<Option<Converted>> {
+    let Some(Converted { state, mut changes }) = manifest_as_complete(stored)? else {
+        return Ok(None);
+    };
+    let narrowed = to_configured_hashicorp(&state);
+    changes.extend(narrowed.changes);
+    Ok(Some(Converted { state: narrowed.state, changes }))
+}
+
+fn manifest_as_complete(stored: Stored<'_>) -> Result<Option<Converted>> {
+    let Some(mut moved) = from_manifest::move_from::<ServiceKind>(stored)? else { return Ok(None) };
+    // Without its default, the next plan would be an update.
+    moved.state.set("wait_for_load_balancer", true)?;
+    Ok(Some(moved))
 }
