@@ -40,6 +40,22 @@ pub(crate) fn common_fields<T: Object>() -> [Field<T>; 2] {
     ]
 }
 
+/// The `metadata` block of a data source, which finds its object by name.
+pub(crate) fn as_arguments(metadata: Attribute) -> Attribute {
+    let as_argument = |mut attribute: Attribute| {
+        match attribute.name() {
+            "name" => {
+                attribute.usage = Usage::Required;
+                attribute.default = None;
+            }
+            "generate_name" => attribute.usage = Usage::Computed,
+            _ => {}
+        }
+        Some(attribute)
+    };
+    metadata.edit_nested(|nested| nested.block = nested.block.filter_map(as_argument))
+}
+
 /// Unlike [`Id`](super::Id), the attribute assumes no namespace, so that flattening invents nothing.
 fn id_of<T: Object>(object: &T) -> Value {
     let metadata = object.metadata();

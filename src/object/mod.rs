@@ -15,6 +15,7 @@ mod copies;
 mod diagnose;
 pub(crate) mod drift;
 pub(crate) mod dynamic;
+pub(crate) mod helm;
 mod id;
 pub(crate) mod ip;
 pub(crate) mod manifest;

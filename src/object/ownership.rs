@@ -83,3 +83,20 @@ impl Key {
         }
     }
 }
+
+/// The metadata that a person would write: without what the server and kubectl have added.
+pub(crate) fn as_written(metadata: ObjectMeta) -> ObjectMeta {
+    let ObjectMeta { mut annotations, generate_name, labels, name, namespace, .. } = metadata;
+    if let Some(annotations) = &mut annotations {
+        annotations.remove(LAST_APPLIED);
+    }
+    ObjectMeta {
+        annotations: annotations.filter(|annotations| !annotations.is_empty()),
+        // The server ignores the prefix once there is a name.
+        generate_name: generate_name.filter(|_| name.is_none()),
+        labels,
+        name,
+        namespace,
+        ..ObjectMeta::default()
+    }
+}

@@ -1,12 +1,11 @@
 //! A Service as a person would write it.
 
 use k8s_openapi::api::core::v1::{Service, ServiceSpec};
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
 use super::Allocated;
 use crate::object::DEFAULT_NAMESPACE;
-use crate::object::ownership::LAST_APPLIED;
+use crate::object::ownership::as_written;
 use crate::service::rules::defaults;
 use crate::service::rules::questions::SpecExt;
 use crate::service::{expand, flatten};
@@ -68,21 +67,8 @@ pub(super) fn to_configuration(service: Service, state: &State) -> Result<State>
 }
 
 fn clean(service: Service) -> Service {
-    let ObjectMeta { mut annotations, generate_name, labels, name, namespace, .. } =
-        service.metadata;
-    if let Some(annotations) = &mut annotations {
-        annotations.remove(LAST_APPLIED);
-    }
-    let metadata = ObjectMeta {
-        annotations: annotations.filter(|annotations| !annotations.is_empty()),
-        generate_name: generate_name.filter(|_| name.is_none()),
-        labels,
-        name,
-        namespace,
-        ..ObjectMeta::default()
-    };
     Service {
-        metadata,
+        metadata: as_written(service.metadata),
         spec: Some(without_defaults(service.spec.unwrap_or_default())),
         status: None,
     }

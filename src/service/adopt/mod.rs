@@ -13,6 +13,7 @@ pub use self::configuration::{clean_manifest, configuration};
 pub use self::one::Adopted;
 use super::{Id, TYPE_NAME, read_instance};
 use crate::codec::hcl::Names;
+use crate::object::helm::Releases;
 use crate::object::{DEFAULT_NAMESPACE, list};
 use crate::schema::Mode;
 use crate::statefile::{Address, Event, Note, StateFile};
@@ -74,7 +75,7 @@ pub fn adopt_beside<'a>(
     lineage: &str,
 ) -> Result<Adoption> {
     let managed = managed_services(existing)?;
-    let releases = helm_releases(existing)?;
+    let releases = Releases::of(existing)?;
     let mut names = Names::default();
     for resource in
         existing.resources().iter().filter(|resource| resource.address().module().is_empty())
@@ -137,24 +138,6 @@ fn managed_services(file: &StateFile<'_>) -> Result<HashMap<Id, Address>> {
     Ok(managed)
 }
 
-/// A Helm release's namespace and name.
-type Release = (String, String);
-
-fn helm_releases(file: &StateFile<'_>) -> Result<HashMap<Release, Address>> {
-    let mut releases = HashMap::new();
-    for instance in file.instances().filter(|it| it.address().type_name() == "helm_release") {
-        let state = instance.read_untyped()?;
-        let text = |name| state.value().field(name).as_str().unwrap_or_default().to_owned();
-        releases.insert((text("namespace"), text("name")), instance.address().clone());
-    }
-    Ok(releases)
-}
-
-fn release_of(service: &Service) -> Option<Release> {
-    let text = |key| service.metadata.annotations.as_ref()?.get(key).cloned();
-    text("meta.helm.sh/release-namespace").zip(text("meta.helm.sh/release-name"))
-}
-
 fn resource_name(id: Option<&Id>) -> String {
     match id {
         None => "unnamed".to_owned(),
@@ -163,13 +146,13 @@ fn resource_name(id: Option<&Id>) -> String {
     }
 }
 
-/// Terraform would fight with whoever else keeps the Service up to date.
-fn belongs_to_another(service: &Service, releases: &HashMap<Release, Address>) -> Option<String> {
+/// Why the Service is not for Terraform, which would fight with whoever else keeps it up to date.
+fn belongs_to_another(service: &Service, releases: &Releases) -> Option<String> {
     let id = Id::of(service)?;
     if id == Id::new(None, "kubernetes") {
         return Some(format!("left out, because {id} is the API server's own Service"));
     }
-    if let Some(release) = release_of(service).and_then(|release| releases.get(&release)) {
+    if let Some(release) = releases.installer_of(&service.metadata) {
         return Some(format!("left out, because {release} installed {id}"));
     }
     let owner = list(&service.metadata.owner_references)

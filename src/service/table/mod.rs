@@ -11,6 +11,7 @@ use k8s_openapi::api::core::v1::{Service, ServiceSpec, ServiceStatus};
 pub(super) use self::spec::DEFAULT_AFFINITY_SECONDS;
 use super::TYPE_NAME;
 use crate::mapping::{Field, Mapping, OmitEmpty, One, field};
+use crate::object::metadata::as_arguments;
 use crate::path::path;
 use crate::schema::{Attribute, Mode, Removed, Source, Storage, Usage};
 use crate::{Path, Schema, Type, Value, resource};
@@ -59,28 +60,13 @@ pub(super) fn data_schema() -> &'static Schema {
         let block = resource.block().filter_map(|attribute| match attribute.name() {
             "timeouts" | "wait_for_load_balancer" => None,
             "spec" => Some(attribute.into_computed()),
-            "metadata" => Some(attribute.edit_nested(|metadata| {
-                metadata.block = metadata.block.filter_map(|field| Some(as_argument(field)));
-            })),
+            "metadata" => Some(as_arguments(attribute)),
             _ => Some(attribute),
         });
         with_history(&Schema::new(resource.version(), block))
             .with_storage(storage(Mode::Data, "`Shape::HashicorpData`"))
     });
     &SCHEMA
-}
-
-/// A data source finds its Service by name.
-fn as_argument(mut metadata_field: Attribute) -> Attribute {
-    match metadata_field.name() {
-        "name" => {
-            metadata_field.usage = Usage::Required;
-            metadata_field.default = None;
-        }
-        "generate_name" => metadata_field.usage = Usage::Computed,
-        _ => {}
-    }
-    metadata_field
 }
 
 fn storage(mode: Mode, hashicorp_shape: &str) -> Storage {
