@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{Difference, pair_by};
+use super::Difference;
+use super::pair::pair_by_identity;
 use crate::schema::{Attribute, Place};
 use crate::{Path, Schema, Step, Value};
 
@@ -152,11 +153,7 @@ fn old_indexes(old: &[Value], new: &[Value], place: Place<'_>) -> Vec<Option<usi
         return (0..new.len()).map(|index| (index < old.len()).then_some(index)).collect();
     }
     let mut pairs = vec![None; new.len()];
-    for names in identity {
-        pair_by(old, new, &mut pairs, |item| {
-            names.iter().map(|name| item.field(name)).collect::<Vec<_>>()
-        });
-    }
+    pair_by_identity(identity, old, new, &mut pairs);
     pairs
 }
 

@@ -2,6 +2,8 @@
 
 use std::{collections::HashMap, hash::Hash};
 
+use crate::Value;
+
 /// Pairs the items of `new` and `old` that have the same `key` and no partner yet.
 ///
 /// `pairs` holds, for each item of `new`, the position of its partner in `old`. Call this once for
@@ -37,5 +39,17 @@ pub(crate) fn pair_by<'a, T, K: Eq + Hash>(
         {
             *pair = positions.pop();
         }
+    }
+}
+
+/// Pairs objects by each group of attributes in their [`identity`](crate::schema::Nested::identity).
+pub(super) fn pair_by_identity(
+    identity: &[&[&str]],
+    old: &[Value],
+    new: &[Value],
+    pairs: &mut [Option<usize>],
+) {
+    for names in identity {
+        pair_by(old, new, pairs, |item| Vec::from_iter(names.iter().map(|name| item.field(name))));
     }
 }

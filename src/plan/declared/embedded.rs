@@ -52,13 +52,8 @@ impl Site<'_> {
             None => value.clone(),
             // What is not embedded is left blank, if the resource must have it.
             Some(part) => {
-                let required = schema
-                    .block()
-                    .attributes()
-                    .iter()
-                    .filter(|attribute| attribute.name() != *part);
-                let blanks =
-                    required.map(|attribute| (attribute.name(), attribute.stand_in.clone()));
+                let others = schema.block().attributes().iter().filter(|it| it.name() != *part);
+                let blanks = others.map(|other| (other.name(), other.stand_in.clone()));
                 Value::object(blanks.chain([(*part, Value::list([value.clone()]))]))
             }
         };
@@ -153,12 +148,15 @@ impl<'s> Plans<'s> {
 
     /// `None` if nothing is embedded, so that the private state is the outer resource's own.
     pub(super) fn private(&self) -> Option<Vec<u8>> {
+        if self.0.is_empty() {
+            return None;
+        }
         let with_memory = self.0.iter().filter(|(_, plan)| !plan.private.is_empty());
         let private: Private = with_memory
             .map(|(site, plan)| {
                 (site.path.to_string(), String::from_utf8_lossy(&plan.private).into_owned())
             })
             .collect();
-        serde_json::to_vec(&private).ok().filter(|_| !self.0.is_empty())
+        serde_json::to_vec(&private).ok()
     }
 }

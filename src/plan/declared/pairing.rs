@@ -3,15 +3,16 @@
 use crate::Value;
 use crate::plan::fill::agrees;
 use crate::plan::members::pair_members;
-use crate::plan::pair_by;
+use crate::plan::pair::{pair_by, pair_by_identity};
 use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
 
 /// For each of the `new` objects, the `old` one that it continues, or null.
 pub(super) fn pair_items<'v>(nested: &Nested, old: &'v [Value], new: &[Value]) -> Vec<&'v Value> {
     let is_anonymous_set = nested.nesting == Nesting::Set && nested.identity.is_empty();
-    let mut pairs = match is_anonymous_set {
-        true => pair_unchanged_members(&nested.block, old, new),
-        false => vec![None; new.len()],
+    let mut pairs = if is_anonymous_set {
+        pair_unchanged_members(&nested.block, old, new)
+    } else {
+        vec![None; new.len()]
     };
     pair_the_rest(nested, old, new, &mut pairs);
     pairs.into_iter().map(|pair| pair.map_or(&Value::Null, |i| &old[i])).collect()
@@ -41,21 +42,19 @@ pub(crate) fn pair_indexes(nested: &Nested, old: &[Value], new: &[Value]) -> Vec
 /// Fills the gaps in `pairs`, by the block's identity or else by content.
 fn pair_the_rest(nested: &Nested, old: &[Value], new: &[Value], pairs: &mut [Option<usize>]) {
     if nested.max_items == Some(1) {
-        return pairs.fill((!old.is_empty()).then_some(0));
+        // There is only one object that it can be, however much it has changed.
+        return pairs.fill(if old.is_empty() { None } else { Some(0) });
     }
-    for names in nested.identity {
-        pair_by(old, new, pairs, |item| {
-            names.iter().map(|name| item.field(name)).collect::<Vec<_>>()
-        });
+    if !nested.identity.is_empty() {
+        return pair_by_identity(nested.identity, old, new, pairs);
     }
-    if nested.identity.is_empty() {
-        // First with the allocated values, which the configuration may pin, and then without.
-        pair_by(old, new, pairs, |item| content(&nested.block, item, is_remote));
-        pair_by(old, new, pairs, |item| content(&nested.block, item, is_remote_or_allocated));
-        // In a list that has kept its length, what is left has been edited in place.
-        if nested.nesting == Nesting::List && old.len() == new.len() {
-            pair_by(old, new, pairs, |_| ());
-        }
+    // First with the allocated values, which the configuration may pin, and then without.
+    pair_by(old, new, pairs, |item| content(&nested.block, item, is_remote));
+    pair_by(old, new, pairs, |item| content(&nested.block, item, is_remote_or_allocated));
+    // In a list that has kept its length, what is left has been edited in place.
+    if nested.nesting == Nesting::List && old.len() == new.len() {
+        let same_for_all = |_| ();
+        pair_by(old, new, pairs, same_for_all);
     }
 }
 

@@ -5,6 +5,8 @@ use super::pairing::{content, meaning};
 use crate::schema::{Attribute, Block, Nested, Nesting};
 use crate::{Path, Value};
 
+/// Adds to `found` each changed attribute that replaces, in the object at `path`.
+///
 /// Terraform cannot turn an update into a replacement later, so an unknown counts as a change.
 pub(super) fn find_replacements(
     block: &Block,
@@ -24,11 +26,13 @@ pub(super) fn find_replacements(
             continue;
         }
         path.push(attribute.name());
-        match attribute.nested().filter(|_| !attribute.always_replaces()) {
+        if attribute.always_replaces() {
             // An import stores the remote system's spelling, which is no reason to destroy.
-            None if attribute.means_the_same(old, new) => {}
-            None => found.push(path.clone()),
-            Some(nested) => find_nested_replacements(nested, old, new, path, found),
+            if !attribute.means_the_same(old, new) {
+                found.push(path.clone());
+            }
+        } else if let Some(nested) = attribute.nested() {
+            find_nested_replacements(nested, old, new, path, found);
         }
         path.pop();
     }
@@ -44,6 +48,7 @@ fn find_nested_replacements(
     if planned.is_unknown() {
         return found.push(path.clone());
     }
+    // An embedded resource finds its replacements in its own plan.
     if Embedding::of(nested).is_some() {
         return;
     }
@@ -64,9 +69,12 @@ fn find_nested_replacements(
         // Terraform has no path into a set, so the whole set is named.
         Nesting::Set => {
             let replacing_parts = |set: &Value| {
-                let is_other = |attribute: &Attribute| !attribute.has(&|inner| inner.replaces);
+                let never_replaces =
+                    |attribute: &Attribute| !attribute.has(&|inner| inner.replaces);
                 let members = nested.standardized(set.items());
-                Value::set(members.iter().map(|member| content(&nested.block, member, is_other)))
+                Value::set(
+                    members.iter().map(|member| content(&nested.block, member, never_replaces)),
+                )
             };
             if replacing_parts(prior) != replacing_parts(planned) {
                 found.push(path.clone());
