@@ -39,56 +39,86 @@ impl Allocated {
     /// ```
     pub fn apply(self, service: &mut Service) -> Vec<Change> {
         let (Self::Omit, Some(spec)) = (self, &mut service.spec) else { return Vec::new() };
-        let authors: Vec<_> = Author::all(&service.metadata).collect();
-        let is_owned = |field: &[&str]| authors.iter().any(|author| author.wrote(field));
-        let applied = last_applied(&service.metadata).unwrap_or_default();
+        let pins = Pins::of(&service.metadata);
         let mut omitted = Vec::new();
+        omit_addresses(spec, &pins, &mut omitted);
+        omit_node_ports(spec, &pins, &mut omitted);
 
-        let pins_addresses =
-            is_owned(&["f:spec", "f:clusterIPs"]) || !list(&applied.cluster_ips).is_empty();
-        if !spec.is_headless() && !pins_addresses {
-            if !is_owned(&["f:spec", "f:clusterIP"]) && applied.cluster_ip != spec.cluster_ip {
-                omitted.extend(take(&mut spec.cluster_ip, in_spec("cluster_ip")));
-            }
-            // A list of one says no more than `cluster_ip`.
-            if spec.cluster_ips.take().is_some_and(|addresses| addresses.len() > 1) {
-                omitted.push(in_spec("cluster_ips"));
-            }
-        }
-        // IPv4 first is what a cluster usually chooses; IPv6 first was probably asked for.
-        let is_usual = list(&spec.ip_families).first().is_some_and(|first| first == "IPv4");
-        let pins_families =
-            is_owned(&["f:spec", "f:ipFamilies"]) || !list(&applied.ip_families).is_empty();
-        if is_usual && !pins_families {
-            omitted.extend(take(&mut spec.ip_families, in_spec("ip_families")));
-        }
-        let pins_health_check = is_owned(&["f:spec", "f:healthCheckNodePort"])
-            || applied.health_check_node_port == spec.health_check_node_port;
-        if !pins_health_check {
-            omitted
-                .extend(take(&mut spec.health_check_node_port, in_spec("health_check_node_port")));
-        }
-        if spec.allocates_node_ports() {
-            let applied_ports: HashSet<_> =
-                applied.port_list().iter().map(|port| (record_key(port), port.node_port)).collect();
-            let may_be_pinned = !authors.is_empty() || !applied_ports.is_empty();
-            for (i, port) in spec.ports.iter_mut().flatten().enumerate() {
-                let key = may_be_pinned.then(|| record_key(port));
-                let is_pinned = key.is_some_and(|key| {
-                    is_owned(&["f:spec", "f:ports", &key, "f:nodePort"])
-                        || applied_ports.contains(&(key, port.node_port))
-                });
-                if !is_pinned {
-                    omitted.extend(take(&mut port.node_port, in_port(i, "node_port")));
-                }
-            }
-        }
-
-        let reason = match authors[..] {
-            [] => "with no managedFields to say who chose it, it is left to the server",
-            _ => "the server chose it",
+        let reason = if pins.authors.is_empty() {
+            "with no managedFields to say who chose it, it is left to the server"
+        } else {
+            "the server chose it"
         };
         omitted.into_iter().map(|path| Change::dropped(path, reason)).collect()
+    }
+}
+
+/// The two records of what people have set. What the server allocates is in neither.
+struct Pins<'a> {
+    authors: Vec<Author<'a>>,
+    applied: ServiceSpec,
+}
+
+impl<'a> Pins<'a> {
+    fn of(metadata: &'a ObjectMeta) -> Self {
+        let applied = last_applied(metadata).unwrap_or_default();
+        Self { authors: Author::all(metadata).collect(), applied }
+    }
+
+    fn anyone_wrote(&self, field: &[&str]) -> bool {
+        self.authors.iter().any(|author| author.wrote(field))
+    }
+}
+
+fn omit_addresses(spec: &mut ServiceSpec, pins: &Pins<'_>, omitted: &mut Vec<Path>) {
+    let pins_all = pins.anyone_wrote(&["f:spec", "f:clusterIPs"])
+        || !list(&pins.applied.cluster_ips).is_empty();
+    if !spec.is_headless() && !pins_all {
+        let pins_first = pins.anyone_wrote(&["f:spec", "f:clusterIP"])
+            || pins.applied.cluster_ip == spec.cluster_ip;
+        if !pins_first {
+            omit(&mut spec.cluster_ip, in_spec("cluster_ip"), omitted);
+        }
+        // A list of one says no more than `cluster_ip`, so its loss is not worth naming.
+        if list(&spec.cluster_ips).len() > 1 {
+            omitted.push(in_spec("cluster_ips"));
+        }
+        spec.cluster_ips = None;
+    }
+
+    // IPv4 first is what a cluster usually chooses; IPv6 first was probably asked for.
+    let is_usual = list(&spec.ip_families).first().is_some_and(|first| first == "IPv4");
+    let pins_families = pins.anyone_wrote(&["f:spec", "f:ipFamilies"])
+        || !list(&pins.applied.ip_families).is_empty();
+    if is_usual && !pins_families {
+        omit(&mut spec.ip_families, in_spec("ip_families"), omitted);
+    }
+}
+
+fn omit_node_ports(spec: &mut ServiceSpec, pins: &Pins<'_>, omitted: &mut Vec<Path>) {
+    let pins_health_check = pins.anyone_wrote(&["f:spec", "f:healthCheckNodePort"])
+        || pins.applied.health_check_node_port == spec.health_check_node_port;
+    if !pins_health_check {
+        omit(&mut spec.health_check_node_port, in_spec("health_check_node_port"), omitted);
+    }
+    // Where the server allocates none, someone has chosen each node port that there is.
+    if !spec.allocates_node_ports() {
+        return;
+    }
+
+    let applied: HashSet<_> =
+        pins.applied.port_list().iter().map(|port| (record_key(port), port.node_port)).collect();
+    let has_record = !pins.authors.is_empty() || !applied.is_empty();
+    let is_recorded = |port: &ServicePort| {
+        let key = record_key(port);
+        pins.anyone_wrote(&["f:spec", "f:ports", &key, "f:nodePort"])
+            || applied.contains(&(key, port.node_port))
+    };
+    for (i, port) in spec.ports.iter_mut().flatten().enumerate() {
+        let is_pinned = has_record && is_recorded(port);
+        if !is_pinned {
+            omit(&mut port.node_port, in_port(i, "node_port"), omitted);
+        }
     }
 }
 
@@ -98,8 +128,11 @@ fn last_applied(metadata: &ObjectMeta) -> Option<ServiceSpec> {
     serde_json::from_str::<Service>(record).ok()?.spec
 }
 
-fn take<T>(field: &mut Option<T>, path: Path) -> Option<Path> {
-    field.take().map(|_| path)
+fn omit<T>(field: &mut Option<T>, path: Path, omitted: &mut Vec<Path>) {
+    if field.is_some() {
+        *field = None;
+        omitted.push(path);
+    }
 }
 
 /// How `managedFields` names a port.

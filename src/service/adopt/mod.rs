@@ -11,6 +11,7 @@ use k8s_openapi::api::core::v1::Service;
 pub use self::allocated::Allocated;
 pub use self::configuration::{clean_manifest, configuration};
 pub use self::one::Adopted;
+use super::table::LEGACY_TYPE_NAME;
 use super::{Id, TYPE_NAME, read_instance};
 use crate::codec::hcl::Names;
 use crate::object::helm::Releases;
@@ -76,17 +77,7 @@ pub fn adopt_beside<'a>(
 ) -> Result<Adoption> {
     let managed = managed_services(existing)?;
     let releases = Releases::of(existing)?;
-    let mut names = Names::default();
-    for resource in
-        existing.resources().iter().filter(|resource| resource.address().module().is_empty())
-    {
-        // The older type's names are kept free too, so that it can still be moved.
-        if resource.address().mode() == Mode::Managed
-            && TYPE_NAME.starts_with(resource.address().type_name())
-        {
-            names.claim(resource.address().name());
-        }
-    }
+    let mut names = names_in_use(existing);
 
     let mut configuration = format!(
         "terraform {{\n  required_providers {{\n    kubernetes = {{\n      source  = \"{PROVIDER}\"\n      version = \"~> 3.0\"\n    }}\n  }}\n}}\n"
@@ -107,13 +98,13 @@ pub fn adopt_beside<'a>(
             notes.push(Note::new(&address, Event::Skipped(reason)));
             continue;
         }
-        let adopted = match id {
-            Some(id) if seen.contains(&id) => {
+        let adopted = match &id {
+            Some(id) if seen.contains(id) => {
                 Err(Error::new(ErrorKind::Conflict, format!("{id} is listed twice")))
             }
             _ => Adopted::new(service, address.name(), allocated),
         };
-        seen.extend(Id::of(service));
+        seen.extend(id);
         match adopted {
             Ok(adopted) => {
                 configuration.extend(["\n", &adopted.resource, "\n", &adopted.import]);
@@ -124,6 +115,19 @@ pub fn adopt_beside<'a>(
         }
     }
     Ok(Adoption { configuration, state: file.to_json()?, notes })
+}
+
+/// The names of the root module's Services. Those of the older type count, so that each can still
+/// be moved to the newer.
+fn names_in_use(file: &StateFile<'_>) -> Names {
+    let mut names = Names::default();
+    for address in file.resources().iter().map(|resource| resource.address()) {
+        let is_service = matches!(address.type_name(), LEGACY_TYPE_NAME | TYPE_NAME);
+        if is_service && address.mode() == Mode::Managed && address.module().is_empty() {
+            names.claim(address.name());
+        }
+    }
+    names
 }
 
 fn managed_services(file: &StateFile<'_>) -> Result<HashMap<Id, Address>> {

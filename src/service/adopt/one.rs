@@ -91,6 +91,7 @@ impl Adopted {
 /// The provider leaves alone only the keys that it hides, so the others must be configured.
 fn drop_hidden_keys_of_others(service: &mut Service) -> Vec<Event> {
     let mut events = Vec::new();
+    // With no record of who wrote what, every key is taken for the author's.
     for key in ownership::keys_of_others(&service.metadata, |_| false) {
         let path = path!["metadata", 0, key.map, key.key.as_str()];
         if is_hidden_key(&key.key) {
@@ -100,7 +101,8 @@ fn drop_hidden_keys_of_others(service: &mut Service) -> Vec<Event> {
                 "the Service's author did not write it",
             )));
         } else {
-            events.push(Event::Skipped(format!("{path} was written by another, but the provider would delete it if it were not configured")));
+            let reason = "the provider would delete it if it were not configured";
+            events.push(Event::Skipped(format!("{path} was written by another, but {reason}")));
         }
     }
     events

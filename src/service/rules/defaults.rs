@@ -43,6 +43,7 @@ pub(crate) fn fill(spec: &mut ServiceSpec) {
 pub(crate) fn fill_after_table(spec: &mut ServiceSpec) {
     fill_by_type_and_affinity(spec);
     if spec.is_external_name() {
+        // It has no endpoints to choose among, and the server drops the policy.
         spec.internal_traffic_policy = None;
     } else {
         fill_family_policy(spec);
@@ -76,6 +77,7 @@ fn fill_by_type_and_affinity(spec: &mut ServiceSpec) {
     if spec.is_load_balancer() {
         spec.allocate_load_balancer_node_ports.get_or_insert(true);
     }
+    // Clients from before dual-stack give only `clusterIP`.
     if spec.cluster_ips.is_none() {
         spec.cluster_ips = spec.cluster_ip.clone().map(|ip| vec![ip]);
     }

@@ -6,11 +6,13 @@ use super::defaults::{family_count, fill_families};
 use super::questions::SpecExt;
 use super::update::{IMMUTABLE, Keeper, keep_allocated};
 use super::{in_port, in_spec};
+use crate::Path;
 use crate::object::list;
 use crate::service::Readiness;
 
 type Forecast<'a> = crate::resource::Forecast<'a, Service>;
 
+/// Plays the server's part on the request in `forecast`.
 pub(crate) fn complete(forecast: &mut Forecast<'_>) {
     let old = forecast.old.and_then(|old| old.spec.as_ref());
     let mut new = forecast.new.spec.take().unwrap_or_default();
@@ -52,6 +54,7 @@ fn load_balancer_class(
     }
     match old.filter(|old| old.is_load_balancer()) {
         None => forecast.allocate(path),
+        // It was deleted from the configuration. It stays unset, which replaces the Service.
         Some(_) if forecast.was_configured(&path) => {}
         Some(old) => new.load_balancer_class.clone_from(&old.load_balancer_class),
     }
@@ -69,6 +72,7 @@ fn replacements(forecast: &mut Forecast<'_>, old: &ServiceSpec, new: &ServiceSpe
 
 /// Fits the addresses and families to the policy, and leaves to the server those that are missing.
 fn addresses(forecast: &mut Forecast<'_>, old: Option<&ServiceSpec>, new: &mut ServiceSpec) {
+    // `None` if only the cluster knows whether there will be one family or two.
     let count = family_count(new).or_else(|| settled_family_count(old?, new));
     if let Some(old) = old {
         for (old, new) in
@@ -123,15 +127,17 @@ fn postpone(forecast: &mut Forecast<'_>, new: &ServiceSpec) {
 
     // Which node ports are kept depends on what identifies each port, and on every pin.
     let ports = in_spec("port");
-    let may_pair_otherwise = forecast.unknown().iter().any(|path| {
-        path.starts_with(&ports)
-            && !matches!(path.names().nth(2), Some("app_protocol" | "target_port"))
-    });
+    let is_irrelevant =
+        |path: &Path| matches!(path.names().nth(2), Some("app_protocol" | "target_port"));
+    let may_pair_otherwise =
+        forecast.unknown().iter().any(|path| path.starts_with(&ports) && !is_irrelevant(path));
     let may_be_taken = may_pair_otherwise || is_unknown(forecast, "health_check_node_port");
     let may_allocate =
         is_unknown(forecast, "type") || is_unknown(forecast, "allocate_load_balancer_node_ports");
-    if may_allocate || new.allocates_node_ports() && may_be_taken {
-        (0..new.port_list().len()).for_each(|i| forecast.postpone(in_port(i, "node_port")));
+    if may_allocate || (new.allocates_node_ports() && may_be_taken) {
+        for i in 0..new.port_list().len() {
+            forecast.postpone(in_port(i, "node_port"));
+        }
     }
 }
 
@@ -142,12 +148,15 @@ fn stirs_controllers(forecast: &Forecast<'_>, old: &Service) -> bool {
     if old.status.is_none() || is_unknown(forecast, "type") {
         return true;
     }
-    if ![old, new].into_iter().flat_map(|service| &service.spec).any(SpecExt::is_load_balancer) {
+    let is_or_was_load_balancer = old.spec.iter().chain(&new.spec).any(SpecExt::is_load_balancer);
+    if !is_or_was_load_balancer {
         return false;
     }
     let is_reconfigured =
         old.spec != new.spec || old.metadata.annotations != new.metadata.annotations;
     let mut unknown_names = forecast.unknown().iter().flat_map(|path| path.names());
     let may_be_reconfigured = unknown_names.any(|name| matches!(name, "spec" | "annotations"));
-    is_reconfigured || may_be_reconfigured || !matches!(Readiness::of(old), Readiness::Ready(_))
+    // An address that is still to come may arrive during any update.
+    let is_ready = || matches!(Readiness::of(old), Readiness::Ready(_));
+    is_reconfigured || may_be_reconfigured || !is_ready()
 }

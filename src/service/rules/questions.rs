@@ -58,8 +58,9 @@ impl SpecExt for ServiceSpec {
     }
 
     fn allocates_node_ports(&self) -> bool {
-        self.has_node_ports()
-            && !(self.is_load_balancer() && self.allocate_load_balancer_node_ports == Some(false))
+        let has_opted_out =
+            self.is_load_balancer() && self.allocate_load_balancer_node_ports == Some(false);
+        self.has_node_ports() && !has_opted_out
     }
 
     fn affinity_seconds(&self) -> Option<i32> {

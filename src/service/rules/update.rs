@@ -49,22 +49,27 @@ fn kept_node_ports(old: &[ServicePort], new: &ServiceSpec, keeper: Keeper) -> Ve
 
     // A node port that the request pins is not free to be kept. Ports of different protocols may
     // share one, but only if the request says so, which a plan does.
-    let claim = |number: i32, port: &'_ ServicePort| {
-        (number, port.protocol.clone().filter(|_| keeper == Keeper::Plan))
+    let claim = |number: i32, port: &'_ ServicePort| match keeper {
+        Keeper::Server => (number, None),
+        Keeper::Plan => (number, port.protocol.clone()),
     };
     let mut claimed: HashSet<_> =
         ports.iter().filter_map(|port| Some(claim(port.node_port?, port))).collect();
     let mut kept = Vec::with_capacity(ports.len());
     for (port, pair) in ports.iter().zip(pairs) {
         let candidate = pair.and_then(|i| old[i].node_port).filter(|_| port.node_port.is_none());
-        let is_free = match (candidate, keeper) {
-            (None, _) => false,
-            (Some(number), Keeper::Server) => !claimed.contains(&claim(number, port)),
-            (Some(number), Keeper::Plan) => {
-                candidate != new.health_check_node_port && claimed.insert(claim(number, port))
-            }
+        let Some(number) = candidate else {
+            kept.push(None);
+            continue;
         };
-        kept.push(candidate.filter(|_| is_free));
+        let claim = claim(number, port);
+        let mut is_free = !claimed.contains(&claim);
+        // What a plan keeps is pinned in its request, so nothing else there may have the number.
+        if keeper == Keeper::Plan {
+            is_free &= candidate != new.health_check_node_port;
+            claimed.insert(claim);
+        }
+        kept.push(is_free.then_some(number));
     }
     kept
 }
@@ -147,8 +152,11 @@ pub(crate) const IMMUTABLE: [Immutable; 5] = [
         rule: "the first of the cluster_ips cannot change, nor can a Service become or stop being headless",
         is_fixed: |old, new| both_have_addresses(old, new) && old.cluster_ip.is_some(),
         differs: |old, new| {
-            text(&new.cluster_ip)
-                .map_or(old.is_headless(), |new| Some(new) != text(&old.cluster_ip))
+            match text(&new.cluster_ip) {
+                Some(address) => Some(address) != text(&old.cluster_ip),
+                // Leaving it out asks for an address, which a headless Service does not have.
+                None => old.is_headless(),
+            }
         },
     },
     Immutable {

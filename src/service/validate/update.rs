@@ -25,14 +25,11 @@ pub(super) fn check(findings: &mut Findings<'_>, old: &Service, new: &Service) -
     keep_allocated(&old, spec, Keeper::Server);
     release_second_family(findings, &old, spec);
     clear_leftovers(&old, spec);
-    for field in
-        IMMUTABLE.iter().filter(|field| (field.is_fixed)(&old, spec) && (field.differs)(&old, spec))
-    {
-        findings.error(
-            in_spec(field.name),
-            field.rule,
-            "keep the old value, or replace the Service",
-        );
+    for field in &IMMUTABLE {
+        if (field.is_fixed)(&old, spec) && (field.differs)(&old, spec) {
+            let fix = "keep the old value, or replace the Service";
+            findings.error(in_spec(field.name), field.rule, fix);
+        }
     }
     new
 }

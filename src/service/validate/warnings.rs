@@ -57,11 +57,8 @@ fn deprecated(findings: &mut Findings<'_>, metadata: &ObjectMeta, spec: &Service
             "use PreferSameZone from Kubernetes 1.34 on",
         );
     }
-    if metadata
-        .annotations
-        .as_ref()
-        .is_some_and(|annotations| annotations.contains_key(TOPOLOGY_HINTS))
-    {
+    let has_hints = metadata.annotations.iter().any(|map| map.contains_key(TOPOLOGY_HINTS));
+    if has_hints {
         findings.warn(
             in_metadata("annotations").join(TOPOLOGY_HINTS),
             "this annotation is deprecated",
