@@ -82,9 +82,10 @@ fn withhold(diagnostic: &mut Diagnostic, request: &State, secrets: &[String]) {
     if blames_secret || quotes_secret {
         diagnostic.cause = WITHHELD.into();
         diagnostic.path = request.withhold_path(diagnostic.path.clone());
-    } else if let Some(blamed) =
-        request.value().at(diagnostic.path.steps()).filter(|_| !diagnostic.path.is_root())
+    } else if !diagnostic.path.is_root()
+        && let Some(blamed) = request.value().at(diagnostic.path.steps())
     {
+        // Terraform does not tell a provider of its marks, so any value may be sensitive.
         for text in blamed.leaves().filter_map(|(_, leaf)| leaf.as_str()) {
             diagnostic.cause = diagnostic.cause.replace(&format!("{text:?}"), "(the value)");
         }

@@ -31,6 +31,7 @@ impl<'a> Author<'a> {
     fn share(self) -> usize {
         let parts = self.0.as_object().into_iter().flatten();
         let content = parts.filter(|(name, _)| !matches!(name.as_str(), "f:metadata" | "f:status"));
+        // A part with no fields of its own, such as a Secret's `type`, counts as one.
         content.map(|(_, part)| part.as_object().map_or(0, |fields| fields.len().max(1))).sum()
     }
 

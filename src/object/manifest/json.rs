@@ -28,7 +28,7 @@ pub(super) fn split(text: &str) -> impl Iterator<Item = Result<Document>> {
 /// The tree of an item that [`split`] left as text.
 pub(super) fn read_item(item: &Value, remarks: &mut Vec<Remark>) -> Result<Value> {
     let mut json = serde_json::Deserializer::from_str(item.as_str().unwrap_or_default());
-    Reader(remarks, Level::Inner).deserialize(&mut json).map_err(Error::json)
+    Reader { remarks, level: Level::Inner }.deserialize(&mut json).map_err(Error::json)
 }
 
 fn refusal(error: serde_json::Error, document: &str) -> Error {
@@ -44,13 +44,17 @@ struct Parsed(Value, Vec<Remark>);
 impl<'de> Deserialize<'de> for Parsed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut remarks = Vec::new();
-        let tree = Reader(&mut remarks, Level::Document).deserialize(deserializer)?;
+        let reader = Reader { remarks: &mut remarks, level: Level::Document };
+        let tree = reader.deserialize(deserializer)?;
         Ok(Self(tree, remarks))
     }
 }
 
 /// Reads any value. Unlike in a state, a key may be repeated and a fraction may be rounded.
-struct Reader<'r>(&'r mut Vec<Remark>, Level);
+struct Reader<'r> {
+    remarks: &'r mut Vec<Remark>,
+    level: Level,
+}
 
 /// Where a value stands. A list's items are left as text, so that only one at a time is a tree.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,16 +106,18 @@ impl<'de> Visitor<'de> for Reader<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
         let mut items = Vec::new();
-        if self.1 != Level::Inner {
+        if self.level != Level::Inner {
             while let Some(item) = seq.next_element::<&RawValue>()? {
                 items.push(item.get().into());
             }
             return Ok(Value::List(items));
         }
-        let mut placed = self.0.len();
-        while let Some(item) = seq.next_element_seed(Reader(self.0, Level::Inner))? {
-            Remark::place(&mut self.0[placed..], items.len());
-            placed = self.0.len();
+        let mut placed = self.remarks.len();
+        while let Some(item) =
+            seq.next_element_seed(Reader { remarks: self.remarks, level: Level::Inner })?
+        {
+            Remark::place(&mut self.remarks[placed..], items.len());
+            placed = self.remarks.len();
             items.push(item);
         }
         Ok(Value::List(items))
@@ -125,13 +131,13 @@ impl<'de> Visitor<'de> for Reader<'_> {
                 return self
                     .visit_f64(map.next_value::<String>()?.parse().map_err(de::Error::custom)?);
             }
-            let placed = self.0.len();
-            let is_items = self.1 == Level::Document && key.as_str() == "items";
+            let placed = self.remarks.len();
+            let is_items = self.level == Level::Document && key.as_str() == "items";
             let level = if is_items { Level::Items } else { Level::Inner };
-            let value = map.next_value_seed(Reader(self.0, level))?;
-            Remark::place(&mut self.0[placed..], key.as_str());
+            let value = map.next_value_seed(Reader { remarks: self.remarks, level })?;
+            Remark::place(&mut self.remarks[placed..], key.as_str());
             entries.push((key, value));
         }
-        Ok(Value::Map(to_map(entries, self.0)))
+        Ok(Value::Map(to_map(entries, self.remarks)))
     }
 }

@@ -41,7 +41,9 @@ fn position(document: String, at: &Path) -> String {
 fn single(mut part: Document, at: &Path) -> Result<Manifest> {
     let position = position(part.position, at);
     // A custom kind may have `items` of its own.
-    if let (true, Some(Value::List(items))) = (part.has_items_as_text, part.tree.get_mut("items")) {
+    if part.has_items_as_text
+        && let Some(Value::List(items)) = part.tree.get_mut("items")
+    {
         for (index, item) in items.iter_mut().enumerate() {
             let placed = part.remarks.len();
             *item = json::read_item(item, &mut part.remarks)

@@ -124,9 +124,10 @@ fn required_text<'t>(tree: &'t Value, name: &str) -> Result<&'t str> {
 fn fill_null_entries(tree: &mut Value) -> Vec<Diagnostic> {
     // Outside the core group, a selector is an object and not a map.
     let is_core = tree.field("apiVersion").as_str() == Some("v1");
-    let maps = [["metadata", "annotations"], ["metadata", "labels"], ["spec", "selector"]];
+    let selector = is_core.then_some(["spec", "selector"]);
+    let maps = [["metadata", "annotations"], ["metadata", "labels"]].into_iter().chain(selector);
     let mut warnings = Vec::new();
-    for [parent, name] in maps.into_iter().take(if is_core { 3 } else { 2 }) {
+    for [parent, name] in maps {
         let Some(Value::Map(map)) = tree.get_mut(parent).and_then(|it| it.get_mut(name)) else {
             continue;
         };

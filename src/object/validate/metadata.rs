@@ -109,9 +109,8 @@ pub(crate) fn labels(
 fn annotations(findings: &mut Findings<'_>, annotations: &BTreeMap<String, String>) {
     let at = |key: &str| in_metadata("annotations").join(key);
     annotations.keys().for_each(|key| findings.require(&ANNOTATION_KEY, || at(key), key));
-    if annotations.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>()
-        > MAX_ANNOTATION_BYTES
-    {
+    let bytes: usize = annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
+    if bytes > MAX_ANNOTATION_BYTES {
         findings.error(
             in_metadata("annotations"),
             "the annotations add up to more than 256 KiB",
@@ -124,9 +123,9 @@ fn finalizers(findings: &mut Findings<'_>, finalizers: &[String]) {
     for (i, finalizer) in finalizers.iter().enumerate() {
         let at = || in_metadata("finalizers").join(i);
         findings.require(&QUALIFIED_NAME, at, finalizer);
-        if !finalizer.contains('/')
-            && !matches!(finalizer.as_str(), "kubernetes" | "orphan" | "foregroundDeletion")
-        {
+        let is_standard =
+            matches!(finalizer.as_str(), "kubernetes" | "orphan" | "foregroundDeletion");
+        if !is_standard && !finalizer.contains('/') {
             findings.invalid(
                 at(),
                 finalizer,
@@ -135,10 +134,8 @@ fn finalizers(findings: &mut Findings<'_>, finalizers: &[String]) {
             );
         }
     }
-    if ["orphan", "foregroundDeletion"]
-        .iter()
-        .all(|name| finalizers.iter().any(|finalizer| finalizer == name))
-    {
+    let has = |name| finalizers.iter().any(|finalizer| finalizer == name);
+    if has("orphan") && has("foregroundDeletion") {
         findings.error(
             in_metadata("finalizers"),
             "`orphan` and `foregroundDeletion` contradict each other",
@@ -150,13 +147,8 @@ fn finalizers(findings: &mut Findings<'_>, finalizers: &[String]) {
 fn owners(findings: &mut Findings<'_>, owners: &[OwnerReference]) {
     for (i, owner) in owners.iter().enumerate() {
         let at = in_metadata("owner_references").join(i);
-        let version = owner
-            .api_version
-            .split_once('/')
-            .map_or(&owner.api_version[..], |(_, version)| version);
-        let version = if version.contains('/') { "" } else { version };
         for (name, value) in [
-            ("api_version", version),
+            ("api_version", version_in(&owner.api_version)),
             ("kind", &owner.kind),
             ("name", &owner.name),
             ("uid", &owner.uid),
@@ -179,5 +171,14 @@ fn owners(findings: &mut Findings<'_>, owners: &[OwnerReference]) {
             "several owners are the controller",
             "set `controller` on one only",
         );
+    }
+}
+
+/// The version in `version` or `group/version`. Any other text has none.
+fn version_in(api_version: &str) -> &str {
+    match api_version.split_once('/') {
+        None => api_version,
+        Some((_, rest)) if rest.contains('/') => "",
+        Some((_, version)) => version,
     }
 }
