@@ -290,15 +290,19 @@ fn a_plan_is_read_with_its_unknowns() {
 
 #[test]
 fn state_of_schema_version_2_opens_whole() {
+    // Nulls are left out, since an attribute that is newer than the file reads as one.
+    let set_lines = |attributes: &Json| {
+        let text = format!("{attributes:#}").replace(",\n", "\n");
+        Vec::from_iter(text.lines().filter(|line| !line.ends_with(": null")).map(str::to_owned))
+    };
     let text = data("complete-v2.tfstate");
     let (file, stored) = (StateFile::parse(&text).unwrap(), json(&text));
     assert_eq!(file.instances().count(), 2);
     for (i, instance) in file.instances().enumerate() {
         let read = read_instance(instance).unwrap().unwrap();
-        assert_eq!(
-            (json!(read.state.value()), read.changes),
-            (stored["resources"][i]["instances"][0]["attributes"].clone(), vec![])
-        );
+        let attributes = &stored["resources"][i]["instances"][0]["attributes"];
+        assert_eq!(set_lines(&json!(read.state.value())), set_lines(attributes));
+        assert_eq!(read.changes, []);
     }
 }
 
