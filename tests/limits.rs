@@ -1,4 +1,7 @@
-//! Bounds on memory. This binary counts allocations.
+//! Bounds on memory, and on what each layer may use. This binary counts allocations.
+
+use std::fs;
+use std::path::PathBuf;
 
 use k8s_tfstate::codec::flatmap::{self, Flatmap};
 use k8s_tfstate::codec::{json, msgpack};
@@ -164,4 +167,78 @@ fn public_types_are_send_and_sync() {
         service::Readiness,
     )>();
     assert!(std::ptr::eq(Shape::Complete.schema(), Shape::Complete.schema()));
+}
+
+/// The modules of each layer in order, from the table that opens `docs/architecture.md`.
+fn layers() -> Vec<Vec<&'static str>> {
+    let (table, _) = include_str!("../docs/architecture.md").split_once("\n## ").unwrap();
+    let first_cells = table.lines().filter_map(|row| row.strip_prefix("| `")?.split_once("` |"));
+    first_cells.map(|(modules, _)| modules.split("`, `").collect()).collect()
+}
+
+fn layer_of(layers: &[Vec<&str>], name: &str) -> Option<usize> {
+    // The crate's root exports these. Its other types are of the first layer.
+    let module = match name {
+        "Schema" => "schema",
+        "State" | "Converted" => "state",
+        module => module,
+    };
+    layers.iter().position(|modules| modules.contains(&module))
+}
+
+/// The layer, path and text of each source file but `lib.rs`.
+fn sources(layers: &[Vec<&str>]) -> Vec<(usize, PathBuf, String)> {
+    let (mut found, mut folders) = (Vec::new(), vec![PathBuf::from("src")]);
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            let module = path.iter().nth(1).unwrap().to_str().unwrap().trim_end_matches(".rs");
+            if path.is_dir() {
+                folders.push(path);
+            } else if module != "lib" && path.extension().is_some_and(|it| it == "rs") {
+                let layer = layer_of(layers, module).expect("the table has every module");
+                let text = fs::read_to_string(&path).unwrap();
+                found.push((layer, path, text));
+            }
+        }
+    }
+    found
+}
+
+/// The names that follow `crate::` outside comments, each of a `crate::{…}` included.
+fn names_from_root(text: &str) -> Vec<String> {
+    let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let mut names = Vec::new();
+    for rest in code.split("crate::").skip(1) {
+        let paths = match rest.strip_prefix('{') {
+            Some(group) => group.split(';').next().unwrap().split(',').collect(),
+            None => vec![rest],
+        };
+        for path in paths {
+            let name = path.trim_start().chars().take_while(|c| c.is_alphanumeric() || *c == '_');
+            names.push(name.collect());
+        }
+    }
+    names
+}
+
+#[test]
+fn no_layer_uses_a_later_one() {
+    let layers = layers();
+    for (layer, path, text) in sources(&layers) {
+        for name in names_from_root(&text) {
+            let is_later = layer_of(&layers, &name).is_some_and(|used| used > layer);
+            assert!(!is_later, "{} uses `{name}`", path.display());
+        }
+    }
+}
+
+#[test]
+fn the_terraform_layers_know_no_kubernetes() {
+    let layers = layers();
+    let first_of_kubernetes = layer_of(&layers, "object").unwrap();
+    for (layer, path, text) in sources(&layers) {
+        let text = text.to_lowercase().replace("k8s_tfstate", "");
+        let word = ["kube", "k8s", "service"].into_iter().find(|word| text.contains(word));
+        assert!(layer >= first_of_kubernetes || word.is_none(), "{}: {word:?}", path.display());
+    }
 }
