@@ -22,7 +22,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::schema::{Block, Nesting, Usage};
+use super::configurable::configurable;
 use crate::value::display::{Layout, Printer, Quoted, is_identifier};
 use crate::{Error, ErrorKind, Result, State, Value};
 
@@ -34,18 +34,17 @@ use crate::{Error, ErrorKind, Result, State, Value};
 /// If a name is not an identifier, the state is null, or a value is unknown or infinite.
 pub fn resource(type_name: &str, name: &str, state: &State) -> Result<String> {
     check_names([type_name, name])?;
-    let mut state = state.clone();
-    let schema = state.schema().clone();
-    clear_computed(schema.block(), state.value_mut());
     if state.is_null() {
         return Err(state.value().unexpected("an object"));
     }
-    check_writable(state.value()).map_err(|error| state.withhold_error(error))?;
+    let block = state.schema().block();
+    let tree = configurable(block, state.value(), |_| Value::Null);
+    check_writable(&tree).map_err(|error| state.withhold_error(error))?;
     // Most resources fit, so the text is seldom moved as it grows.
     let mut text = String::with_capacity(1000);
     text.extend(["resource \"", type_name, "\" \"", name, "\" "]);
     let mut printer = Printer { uses_heredocs: true, ..Printer::new(&mut text, Layout::Fmt) };
-    printer.block(schema.block(), state.value()).expect("a String takes any text");
+    printer.block(block, &tree).expect("a String takes any text");
     Ok(text + "\n")
 }
 
@@ -111,23 +110,6 @@ impl Names {
         }
         self.taken.insert(name.clone(), 1);
         name
-    }
-}
-
-/// Terraform refuses a configuration that sets what only the provider may.
-fn clear_computed(block: &Block, instance: &mut Value) {
-    let Value::Object(object) = instance else { return };
-    for (attribute, value) in block.attributes().iter().zip(object.values_mut()) {
-        if attribute.usage == Usage::Computed {
-            *value = Value::Null;
-        } else if let Some(nested) = attribute.nested() {
-            // Loose blocks are wrapped in one dynamic value.
-            let value = if let Value::Dynamic(blocks) = value { blocks.value_mut() } else { value };
-            match nested.nesting {
-                Nesting::Single | Nesting::Group => clear_computed(&nested.block, value),
-                _ => value.edit_children(|_, item| clear_computed(&nested.block, item)),
-            }
-        }
     }
 }
 

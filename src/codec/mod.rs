@@ -2,6 +2,7 @@
 //!
 //! Decoders need the schema. Encoders write real values, sensitive or not.
 
+pub(crate) mod configurable;
 pub mod flatmap;
 pub mod hcl;
 pub mod json;

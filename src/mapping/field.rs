@@ -6,7 +6,7 @@ use super::member::{Derived, Member, Stored};
 use super::{Convert, Tidy};
 use crate::schema::{Attribute, Source, Syntax, Usage};
 use crate::value::Dynamics;
-use crate::{Result, Value};
+use crate::{Error, Result, Value};
 
 /// Declares a [`Field`](crate::mapping::Field): `field!(Struct.member, "attribute_name", converter)`.
 ///
@@ -261,8 +261,15 @@ impl<T> Field<T> {
 
     #[inline]
     pub(super) fn expand(&self, target: &mut T, value: &Value) -> Result<()> {
-        let value = if self.needs_stand_in(value) { &self.attribute.stand_in } else { value };
-        let Err(error) = self.member.expand(target, value) else { return Ok(()) };
+        self.member.expand(target, value).or_else(|error| self.expand_absent(target, value, error))
+    }
+
+    /// Takes a `value` that the converter refused with `error` for an absent one, if it can be.
+    #[cold]
+    fn expand_absent(&self, target: &mut T, value: &Value, error: Error) -> Result<()> {
+        if self.needs_stand_in(value) {
+            return self.member.expand(target, &self.attribute.stand_in);
+        }
         // The zero may be what `flatten` wrote for an absent value.
         let may_be_absent = self.attribute.never_null && value.is_zero();
         if may_be_absent && self.member.expand(target, &Value::Null).is_ok() {
@@ -272,7 +279,6 @@ impl<T> Field<T> {
     }
 
     /// Whether `value` leaves out an optional member that cannot be unset.
-    #[inline]
     fn needs_stand_in(&self, value: &Value) -> bool {
         let attribute = &self.attribute;
         attribute.usage == Usage::Optional

@@ -3,8 +3,9 @@
 use serde_json::{Map, Value as Json};
 
 use super::{Forecast, Kind, fill_defaults};
+use crate::codec::configurable::configurable;
 use crate::object::tree::to_tree;
-use crate::schema::{Place, Usage};
+use crate::schema::Place;
 use crate::{Result, State, Type, Value};
 
 /// The object to create for a planned state: what can be configured, with the defaults. What is
@@ -14,13 +15,10 @@ use crate::{Result, State, Type, Value};
 ///
 /// If the state has another schema, or cannot be expanded.
 pub fn request<K: Kind>(planned: &State) -> Result<K::Object> {
-    let mut planned = planned.with_schema(K::mapping().schema())?.into_owned();
-    planned.for_each_mut(|attribute, value| {
-        if attribute.usage == Usage::Computed {
-            *value = attribute.stand_in.clone();
-        }
-    });
-    expand_with_defaults::<K>(&planned)
+    let schema = K::mapping().schema();
+    let planned = planned.with_schema(schema)?;
+    let tree = configurable(schema.block(), planned.value(), |it| it.stand_in.clone());
+    expand_with_defaults::<K>(&State::trusted(schema, tree).with_marks(planned.sensitive_paths()))
 }
 
 /// What `state` knows of its object, with the defaults.
