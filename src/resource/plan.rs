@@ -90,10 +90,11 @@ fn conclude<K: Kind>(
 
     let mut plan = Plan::from_facts(prior, config, predicted)?;
     if plan.is_update_of(prior) {
-        plan.reopen(match forecast.stirs_controllers {
-            true => &[Source::Revised, Source::Observed],
-            false => &[Source::Revised],
-        });
+        if forecast.stirs_controllers {
+            plan.reopen(&[Source::Revised, Source::Observed]);
+        } else {
+            plan.reopen(&[Source::Revised]);
+        }
     }
     plan.private = Private::of(&forecast, prior, config).write();
     plan.replace.append(&mut forecast.replace);

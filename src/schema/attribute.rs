@@ -156,6 +156,11 @@ impl Attribute {
         self.replaces && !self.by_rule
     }
 
+    /// Whether only the remote system sets it, and may set it again at any update.
+    pub(crate) fn changes_remotely(&self) -> bool {
+        self.usage == Usage::Computed && matches!(self.source, Source::Revised | Source::Observed)
+    }
+
     /// Whether this attribute, or one at any depth inside it, passes `test`.
     pub(crate) fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
         let inside = self.nested().map_or(&[][..], |nested| nested.block.attributes());

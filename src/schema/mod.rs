@@ -127,8 +127,10 @@ pub struct Block {
     pub(crate) has_write_only: bool,
     /// Whether an attribute at any depth replaces its resource whenever it changes.
     pub(crate) has_replacing: bool,
-    /// Whether any of its own attributes holds objects.
-    pub(crate) has_nested: bool,
+    /// Whether an attribute at any depth is written as a block.
+    pub(crate) has_blocks: bool,
+    /// Whether the remote system may rewrite an attribute at any depth.
+    pub(crate) has_changing: bool,
     /// Only the root block of a schema has one.
     provenance: Option<Arc<Provenance>>,
 }
@@ -166,7 +168,8 @@ impl Block {
             has_sensitive: has(|it| it.sensitive, |block| block.has_sensitive),
             has_write_only: has(|it| it.write_only, |block| block.has_write_only),
             has_replacing: has(Attribute::always_replaces, |block| block.has_replacing),
-            has_nested: attributes.iter().any(|attribute| attribute.nested().is_some()),
+            has_blocks: has(Attribute::is_block, |block| block.has_blocks),
+            has_changing: has(Attribute::changes_remotely, |block| block.has_changing),
             attributes: attributes.into(),
             ty,
             provenance: None,

@@ -49,7 +49,7 @@ fn fill_items(nested: &Nested, value: &mut Value) -> Result<Pruned> {
     }
     let mut pruned = Pruned::new();
     // Most blocks hold no others, and every decoder comes through here.
-    if !nested.block.has_nested {
+    if !nested.block.has_blocks {
         return Ok(pruned);
     }
     value.try_edit_children(|step, item| -> Result<()> {

@@ -20,7 +20,13 @@ pub(super) fn take_all(tree: &mut Value, pattern: &Path) -> Vec<Taken> {
 }
 
 /// `path` leads to `value`, and `items` holds what each `[*]` on the way stood for.
-fn take(value: &mut Value, pattern: &[Step], path: Path, items: Vec<Step>, taken: &mut Vec<Taken>) {
+fn take(
+    value: &mut Value,
+    pattern: &[Step],
+    mut path: Path,
+    items: Vec<Step>,
+    taken: &mut Vec<Taken>,
+) {
     if value.is_null() {
         return;
     }
@@ -29,18 +35,17 @@ fn take(value: &mut Value, pattern: &[Step], path: Path, items: Vec<Step>, taken
         return;
     };
     open(value);
-    let steps: Vec<Step> = match step {
-        Step::Splat => value.children().map(|(step, _)| step).collect(),
-        step => vec![step.clone()],
-    };
-    for next in steps {
-        let Some(child) = value.at_mut(std::slice::from_ref(&next)) else { continue };
-        let mut items = items.clone();
-        if *step == Step::Splat {
-            items.push(next.clone());
+    if *step != Step::Splat {
+        if let Some(child) = value.at_mut(std::slice::from_ref(step)) {
+            path.push(step.clone());
+            take(child, rest, path, items, taken);
         }
-        take(child, rest, path.join(next), items, taken);
+        return;
     }
+    value.edit_children(|item, child| {
+        let items = items.iter().chain([&item]).cloned().collect();
+        take(child, rest, path.join(item), items, taken);
+    });
 }
 
 /// Makes a value editable. A dynamic one loses its type, and conforming works out the new one.

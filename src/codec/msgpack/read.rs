@@ -59,17 +59,25 @@ impl<'a> Reader<'a> {
         matches!(marker, Some(Marker::Bin8 | Marker::Bin16 | Marker::Bin32))
     }
 
-    #[inline]
     fn value(&mut self, ty: &Type) -> Result<Value> {
+        let mut value = Value::Null;
+        self.fill(ty, &mut value).map(|()| value)
+    }
+
+    /// Reads a value into `slot`, which is null.
+    #[inline]
+    fn fill(&mut self, ty: &Type, slot: &mut Value) -> Result<()> {
         // Most values are null or short strings, so those skip `token`.
         if let [NIL, rest @ ..] = self.rest {
             self.rest = rest;
-            return Ok(Value::Null);
+        } else if let Type::String = ty
+            && let Some(bytes) = self.short_string()
+        {
+            *slot = utf8(bytes)?.into();
+        } else {
+            *slot = self.any_value(ty)?;
         }
-        match ty {
-            Type::String if let Some(bytes) = self.short_string() => utf8(bytes).map(Value::from),
-            _ => self.any_value(ty),
-        }
+        Ok(())
     }
 
     /// Reads a string of under 32 bytes, if one comes next. Its length is in its marker's low bits.
@@ -130,34 +138,34 @@ impl<'a> Reader<'a> {
     }
 
     fn object(&mut self, ty: &ObjectType, length: usize) -> Result<Value> {
-        let mut values = Vec::with_capacity(ty.types().len());
-        // Terraform sends attributes in order. Any that come early wait here.
-        let mut unordered = Vec::new();
+        // Each value is read into its place, since moving it there costs as much as reading it.
+        let mut values = ty.nulls();
+        // Terraform sends attributes in order. The positions of any that come early wait here.
+        let (mut next, mut early) = (0, Vec::new());
         for _ in 0..length {
             let name = self.bytes()?;
-            let Some(index) = ty.position_from(values.len(), name) else {
+            let Some(index) = ty.position_from(next, name) else {
                 return Err(ObjectType::extra_attribute(utf8(name)?));
             };
-            let value = self
-                .value(&ty.types()[index])
+            self.fill(&ty.types()[index], &mut values[index])
                 .map_err(|error| error.within(ty.names()[index].as_str()))?;
-            if index == values.len() {
-                values.push(value);
+            if index == next {
+                next += 1;
             } else {
-                unordered.push((index, value));
+                early.push(index);
             }
         }
-        unordered.sort_by_key(|(index, _)| *index);
-        for (index, value) in unordered {
-            match index.cmp(&values.len()) {
+        early.sort_unstable();
+        for index in early {
+            match index.cmp(&next) {
                 Ordering::Less => return Err(Map::repeated_key(&ty.names()[index])),
-                Ordering::Equal => values.push(value),
+                Ordering::Equal => next += 1,
                 // One before it is missing, which is reported below.
                 Ordering::Greater => break,
             }
         }
         // Unlike Terraform's JSON, its MessagePack must have every attribute.
-        if let Some(missing) = ty.names().get(values.len()) {
+        if let Some(missing) = ty.names().get(next) {
             let error = Error::new(ErrorKind::Missing, "the attribute is missing");
             return Err(error.within(missing.as_str()));
         }

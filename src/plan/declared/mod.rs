@@ -98,50 +98,58 @@ impl Plan {
 
     /// Makes unknown what comes from `sources`, since it may be written in answer to the update.
     pub(crate) fn reopen(&mut self, sources: &[Source]) {
-        self.state.for_each_mut(|attribute, value| {
-            let is_remote =
-                attribute.usage == Usage::Computed && sources.contains(&attribute.source);
-            if !is_remote || attribute.by_rule {
-                return;
-            }
+        let mut reopen = |attribute: &Attribute, value: &mut Value| {
+            let is_stirred = attribute.changes_remotely() && sources.contains(&attribute.source);
             // A remote system that has never revised an attribute does not keep it at all.
-            let is_unused = attribute.source == Source::Revised && attribute.is_unset(value);
-            if !is_unused {
+            let is_unused = || attribute.source == Source::Revised && attribute.is_unset(value);
+            if is_stirred && !attribute.by_rule && !is_unused() {
                 *value = Value::UNKNOWN;
             }
-        });
+        };
+        let schema = self.state.schema().clone();
+        let Value::Object(planned) = self.state.value_mut() else { return };
+        for (attribute, value) in schema.block().attributes().iter().zip(planned.values_mut()) {
+            // Most of a resource is its spec, which has nothing to reopen.
+            let holds_changing = attribute.nested().is_some_and(|nested| nested.block.has_changing);
+            if attribute.changes_remotely() || holds_changing {
+                attribute.for_each_mut(value, &mut reopen);
+            }
+        }
     }
 }
 
 /// Fills in one object of the prediction. `prior` is null if the object is new.
 fn predict_object(block: &Block, prior: &Value, config: &Value, predicted: &mut Value) {
     let (Value::Object(configured), Value::Object(predicted)) = (config, predicted) else { return };
-    let values = configured.values().iter().zip(predicted.values_mut());
+    // One walk of the object costs less than looking up each name that decides an attribute.
     let has_unknown = LazyCell::new(|| !config.is_wholly_known());
-    for (position, (configured, predicted)) in values.enumerate() {
-        let (attribute, prior_value) = (&block.attributes()[position], prior.field_at(position));
-        // One walk of the object costs less than looking up each name.
-        let is_undecided = || {
-            let mut deciders = attribute.decided_by.iter();
-            deciders.any(|name| *has_unknown && !config.field(name).is_wholly_known())
-        };
-        // A struct's member that cannot be unset says so with its stand-in.
-        let is_unpredicted = || attribute.is_unset(predicted) || *predicted == attribute.stand_in;
+    let is_unknown = |name: &&str| *has_unknown && !config.field(name).is_wholly_known();
+
+    let values = configured.values().iter().zip(predicted.values_mut());
+    for (position, (attribute, (configured, predicted))) in
+        block.attributes().iter().zip(values).enumerate()
+    {
         // Terraform lets only what is not configured be unknown. A block's attributes can be.
-        if (configured.is_null() || attribute.is_block()) && is_undecided() {
+        let may_be_unknown = || configured.is_null() || attribute.is_block();
+        if attribute.decided_by.iter().any(is_unknown) && may_be_unknown() {
             *predicted = Value::UNKNOWN;
-        } else if attribute.usage.is_computed()
-            && attribute.is_unset(configured)
-            && is_unpredicted()
-        {
-            predict_unset(attribute, (!prior.is_null()).then_some(prior_value), predicted);
-        } else if let Some(nested) =
-            attribute.nested().filter(|_| attribute.usage != Usage::Computed)
+        } else if needs_prediction(attribute, configured, predicted) {
+            let prior = (!prior.is_null()).then(|| prior.field_at(position));
+            predict_unset(attribute, prior, predicted);
+        } else if let Some(nested) = attribute.nested()
+            && attribute.usage != Usage::Computed
         {
             let predict = if is_loose(attribute) { predict_loose_blocks } else { predict_objects };
-            predict(nested, prior_value, configured, predicted);
+            predict(nested, prior.field_at(position), configured, predicted);
         }
     }
+}
+
+/// Whether neither the configuration nor the prediction so far has a value for a computed attribute.
+fn needs_prediction(attribute: &Attribute, configured: &Value, predicted: &Value) -> bool {
+    // A struct's member that cannot be unset says so with its stand-in.
+    let is_unpredicted = || attribute.is_unset(predicted) || *predicted == attribute.stand_in;
+    attribute.usage.is_computed() && attribute.is_unset(configured) && is_unpredicted()
 }
 
 /// There is no `prior` value if the object is new.
@@ -209,12 +217,14 @@ fn priors_to_predict_from<'v>(nested: &Nested, prior: &'v Value, config: &Value)
 
 /// An id, for instance, is not known before the name that it is made from.
 fn open_what_is_made_from_unknowns(planned: &mut State) {
-    if planned.value().is_wholly_known() {
-        return;
-    }
     let schema = planned.schema().clone();
     for attribute in schema.block().attributes() {
-        let is_unknown = |path: &&str| planned.get(path).is_ok_and(|value| value.is_unknown());
+        let is_unknown = |path: &&str| {
+            // A lookup is slow, and needless if the attribute that it starts at is wholly known.
+            let start = path.split(['.', '[']).next().unwrap_or_default();
+            !planned.value().field(start).is_wholly_known()
+                && planned.get(path).is_ok_and(|value| value.is_unknown())
+        };
         if attribute.usage == Usage::Computed && attribute.made_from.iter().any(is_unknown) {
             planned.value_mut().replace_at(&[attribute.name().into()], Value::UNKNOWN);
         }

@@ -1,7 +1,7 @@
 //! What an update keeps, clears and may not change. Planning, reconcile and validation all read
 //! these rules.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use k8s_openapi::api::core::v1::{ServicePort, ServiceSpec};
 
@@ -39,7 +39,11 @@ pub(crate) fn keep_allocated(old: &ServiceSpec, new: &mut ServiceSpec, keeper: K
 }
 
 /// For each port of `new`, the node port that it takes over from `old`.
-fn kept_node_ports(old: &[ServicePort], new: &ServiceSpec, keeper: Keeper) -> Vec<Option<i32>> {
+fn kept_node_ports<'s>(
+    old: &[ServicePort],
+    new: &'s ServiceSpec,
+    keeper: Keeper,
+) -> Vec<Option<i32>> {
     let ports = new.port_list();
     let mut pairs = vec![None; ports.len()];
     pair_by(old, ports, &mut pairs, |port| &port.name);
@@ -49,11 +53,11 @@ fn kept_node_ports(old: &[ServicePort], new: &ServiceSpec, keeper: Keeper) -> Ve
 
     // A node port that the request pins is not free to be kept. Ports of different protocols may
     // share one, but only if the request says so, which a plan does.
-    let claim = |number: i32, port: &'_ ServicePort| match keeper {
+    let claim = |number: i32, port: &'s ServicePort| match keeper {
         Keeper::Server => (number, None),
-        Keeper::Plan => (number, port.protocol.clone()),
+        Keeper::Plan => (number, port.protocol.as_deref()),
     };
-    let mut claimed: HashSet<_> =
+    let mut claimed: BTreeSet<_> =
         ports.iter().filter_map(|port| Some(claim(port.node_port?, port))).collect();
     let mut kept = Vec::with_capacity(ports.len());
     for (port, pair) in ports.iter().zip(pairs) {
@@ -113,7 +117,7 @@ const CONDITIONAL: [Conditional; 8] = [
     },
 ];
 
-fn node_ports(spec: &ServiceSpec) -> HashSet<i32> {
+fn node_ports(spec: &ServiceSpec) -> BTreeSet<i32> {
     spec.port_list().iter().filter_map(|port| port.node_port).collect()
 }
 
