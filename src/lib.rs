@@ -124,6 +124,7 @@ pub use crate::value::{Type, Value};
 // A link that is defined here wins over the page's own, which leads to a Markdown file.
 #[cfg(doc)]
 pub mod guide {
+    /// [updates]: crate::guide::validation#what-an-update-may-not-change
     #[doc = include_str!("../docs/attributes.md")]
     pub mod attributes {}
     /// [kinds]: crate::guide::kinds

@@ -18,6 +18,17 @@ use crate::{Path, Result, State, Value};
 /// Drift is whatever a refresh would change, apart from the server's bookkeeping. Labels and
 /// annotations that the state lacks belong to others, since no plan would touch them.
 ///
+/// ```
+/// use k8s_tfstate::resource::{self, After};
+/// use k8s_tfstate::{object::Drift, service::ServiceKind};
+///
+/// let live = serde_json::from_str(r#"{"metadata": {"name": "web"}}"#)?;
+/// let stored = resource::reconcile::<ServiceKind>(&live, After::Import)?;
+/// assert!(!resource::drift::<ServiceKind>(&stored, Some(&live))?.has_drifted());
+/// assert_eq!(resource::drift::<ServiceKind>(&stored, None)?, Drift::Gone);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// If the state has another schema, or cannot be expanded.

@@ -11,6 +11,16 @@ use crate::{Diagnostic, State};
 ///
 /// A rule that depends on an unknown value waits. No value is quoted, because Terraform does not
 /// tell a provider which came from a sensitive variable.
+///
+/// ```
+/// use k8s_tfstate::resource::{self, Kind};
+/// use k8s_tfstate::{codec::json, service::ServiceKind};
+///
+/// let config = json::decode(ServiceKind::mapping().schema(), r#"{"metadata": [{"name": "Web"}]}"#)?;
+/// let found = resource::validate::<ServiceKind>(&config);
+/// assert_eq!(found[0].path.to_string(), "metadata[0].name");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn validate<K: Kind>(config: &State) -> Vec<Diagnostic> {
     let (partial, mut found) = K::mapping().read_config(config);
     found.extend(timeout::errors(config).map(|error| refusal(&error)));

@@ -13,8 +13,10 @@ Every attribute of a Service's state, generated from the schema.
 - **Use** is that of the complete shape.
 - **If left out** is where the value then comes from: a default value, a rule that derives it from other attributes, the server's allocator, the server at each write, or controllers. An attribute that is unset may still be computed, so that a plan can keep a stored `\"\"` or `{}`.
 - **Zero** says whether `\"\"`, `0`, `false` or an empty collection is a value of its own, or means unset.
-- **Replaces** says whether a change replaces the Service. \"By rule\" means that it depends on other attributes, as [validation](validation.md#what-an-update-may-not-change) lists.
+- **Replaces** says whether a change replaces the Service. \"By rule\" means that it depends on other attributes, as [validation][updates] lists.
 - **Shapes** are C for complete, c for complete-data, H for hashicorp and h for hashicorp-data.
+
+[updates]: validation.md#what-an-update-may-not-change
 
 | Path | Type | Use | If left out | Zero | Replaces | Shapes | API field | Description |
 |---|---|---|---|---|---|---|---|---|

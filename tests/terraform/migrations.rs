@@ -100,7 +100,7 @@ fn what_the_old_schema_made_sensitive_is_marked_where_it_goes() {
 }
 
 #[test]
-fn a_secret_that_is_moved_or_copied_by_hand_stays_masked() {
+fn a_secret_that_is_moved_or_copied_by_hand_stays_withheld() {
     let schema =
         |version| Schema::new(version, Block::new(["key", "token", "url", "user"].map(text)));
     let mut old = cty::decode(&schema(0), r#"{"key": "hush", "user": "hush"}"#).unwrap();

@@ -17,6 +17,15 @@ use crate::{Result, State, Value};
 /// A state has no `managedFields`, so [`Allocated::Omit`] keeps only the addresses and node ports
 /// that it shows kubectl to have applied. [`Allocated::apply`] names the others.
 ///
+/// ```
+/// use k8s_tfstate::service::{Allocated, clean_manifest, flatten};
+///
+/// let live = serde_json::from_str(r#"{"spec": {"type": "ClusterIP", "clusterIP": "10.96.0.7"}}"#)?;
+/// let spec = clean_manifest(&flatten(&live), Allocated::Omit)?.spec.unwrap();
+/// assert_eq!((spec.type_, spec.cluster_ip), (None, None));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// As [`expand`].

@@ -65,6 +65,19 @@ pub fn adopt<'a>(
 /// manages, also through a `helm_release`, are left out and named, and the new resources take none
 /// of its names.
 ///
+/// ```
+/// use k8s_tfstate::service::{Allocated, adopt, adopt_beside};
+/// use k8s_tfstate::statefile::StateFile;
+///
+/// let named = |name| serde_json::from_value(serde_json::json!({"metadata": {"name": name}}));
+/// let (web, db) = (named("web")?, named("db")?);
+/// let earlier = adopt([&web], Allocated::Omit, "lineage")?;
+///
+/// let later = adopt_beside(&StateFile::parse(&earlier.state)?, [&web, &db], Allocated::Omit, "lineage")?;
+/// assert!(later.configuration.contains(r#""db""#) && !later.configuration.contains(r#""web""#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// As [`adopt`], and if a Service or release in `existing` cannot be read, since a Service might

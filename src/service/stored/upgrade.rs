@@ -77,6 +77,15 @@ fn without_default_affinity(complete: Converted) -> Result<Converted> {
 /// since the next plan would otherwise delete those of controllers. One that was imported and
 /// never applied has no `manifest`, so it brings those of its `object`.
 ///
+/// ```
+/// use k8s_tfstate::{service, upgrade::Stored};
+///
+/// let old = Stored::json(1, br#"{"metadata": [{"name": "web"}]}"#)?;
+/// let state = service::move_state("kubernetes_service", old)?.state;
+/// assert_eq!(service::Shape::of(&state)?, service::Shape::Complete);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// If the type is not `kubernetes_service`, `kubernetes_service_v1` or a `kubernetes_manifest`

@@ -48,6 +48,18 @@ pub fn validate(service: &Service) -> Vec<Diagnostic> {
 ///
 /// A rule that depends on an unknown value waits. No value is quoted, because Terraform does not
 /// tell a provider which came from a sensitive variable.
+///
+/// ```
+/// use k8s_tfstate::{Value, service};
+///
+/// let web = serde_json::from_str(r#"{"metadata": {"name": "web"}, "spec": {"ports": [{"port": 70000}]}}"#)?;
+/// let mut config = service::flatten(&web);
+/// assert_eq!(service::validate_config(&config)[0].path.to_string(), "spec[0].port[0].port");
+///
+/// config.set("spec.port[0].port", Value::UNKNOWN)?;
+/// assert_eq!(service::validate_config(&config), []);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn validate_config(config: &State) -> Vec<Diagnostic> {
     // A state of no shape at all gets the same refusal as for any kind.
     resource::validate::<ServiceKind>(to_complete(config).as_deref().unwrap_or(config))
@@ -57,6 +69,17 @@ pub fn validate_config(config: &State) -> Vec<Diagnostic> {
 ///
 /// As on the server, allocated values that `new` omits are kept, and those that its type has no
 /// use for are cleared if it leaves them unchanged.
+///
+/// ```
+/// use k8s_tfstate::service::validate_update;
+///
+/// let at = |address| serde_json::from_value(serde_json::json!({
+///     "metadata": {"name": "web"}, "spec": {"clusterIP": address, "ports": [{"port": 80}]},
+/// }));
+/// let refused = validate_update(&at("10.96.0.7")?, &at("10.96.0.8")?);
+/// assert_eq!(refused[0].path.to_string(), "spec[0].cluster_ip");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn validate_update(old: &Service, new: &Service) -> Vec<Diagnostic> {
     let mut findings = Findings::default();
     let new = update::check(&mut findings, old, new);
@@ -65,6 +88,16 @@ pub fn validate_update(old: &Service, new: &Service) -> Vec<Diagnostic> {
 }
 
 /// Everything that the server would refuse in setting the status of `service`, then warnings.
+///
+/// ```
+/// use k8s_tfstate::service::validate_status;
+///
+/// let web = serde_json::from_str(r#"{
+///     "spec": {"type": "LoadBalancer"}, "status": {"loadBalancer": {"ingress": [{"ip": "none"}]}}
+/// }"#)?;
+/// assert_eq!(validate_status(&web)[0].path.to_string(), "status[0].load_balancer[0].ingress[0].ip");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn validate_status(service: &Service) -> Vec<Diagnostic> {
     let mut findings = Findings::default();
     warnings::check_status(&mut findings, service);
