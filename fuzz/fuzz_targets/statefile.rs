@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             k8s_tfstate_fuzz::exercise(&read.state);
         }
     }
-    for change in file.changes().iter().flatten() {
+    for change in file.changes().unwrap_or_default() {
         let _ = tooling::diff(change).map(|diff| diff.to_string());
     }
     // Whatever is exported must be YAML that reads back.

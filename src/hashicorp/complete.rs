@@ -7,7 +7,7 @@ use super::ResourceType;
 use super::exceptions::Zero;
 use super::layout::{Field, Layout};
 use crate::schema::{Attribute, Block, Usage};
-use crate::{Change, Converted, Path, Schema, State, Value};
+use crate::{Change, Converted, Path, Schema, State, Type, Value};
 
 /// What becomes of the labels and annotations that the provider hides unless they are configured.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,6 +70,12 @@ impl Bridge {
         let tree = widen_block(&self.twins, self.complete.block(), state.value(), zeros);
         State::trusted(&self.complete, tree).with_marks(state.sensitive_paths())
     }
+
+    /// Respells the provider's attributes, which were read with the complete schema, so that the
+    /// configuration that they came from plans no change.
+    pub(crate) fn respell_for_planning(&self, state: &mut State) {
+        respell(&self.twins, self.complete.block(), state.value_mut());
+    }
 }
 
 fn twins(layout: &'static Layout, complete: &Block) -> Twins {
@@ -87,25 +93,59 @@ fn twins(layout: &'static Layout, complete: &Block) -> Twins {
 
 fn widen_block(twins: &Twins, complete: &Block, block: &Value, zeros: Zeros) -> Value {
     let Value::Object(object) = block else { return block.clone() };
-    let widen = |(attribute, twin): (&Attribute, &Option<Twin>)| match twin {
-        Some(twin) if twin.field.applies(block) => {
-            widen_field(twin, attribute, &object.values()[twin.position], zeros)
+    let widen = |(attribute, twin): (&Attribute, &Option<Twin>)| {
+        let Some(twin) = twin else { return attribute.unset() };
+        let stored = &object.values()[twin.position];
+        if is_unset(twin.field, attribute, stored, block, zeros) {
+            return attribute.unset();
         }
-        _ => attribute.unset(),
+        match (twin.field.layout(), attribute.nested()) {
+            (Some(_), Some(nested)) => {
+                each_block(stored, |_, block| widen_block(&twin.inner, &nested.block, block, zeros))
+            }
+            _ => stored.clone(),
+        }
     };
     complete.object_type().instantiate(complete.attributes().iter().zip(twins).map(widen).collect())
 }
 
-fn widen_field(twin: &Twin, attribute: &Attribute, stored: &Value, zeros: Zeros) -> Value {
-    if stored.is_zero() && is_unset_zero(twin.field, attribute, stored, zeros) {
-        return attribute.unset();
-    }
-    match (twin.field.layout(), attribute.nested()) {
-        (Some(_), Some(nested)) => {
-            each_block(stored, |_, block| widen_block(&twin.inner, &nested.block, block, zeros))
+fn respell(twins: &Twins, complete: &Block, block: &mut Value) {
+    for (position, (attribute, twin)) in complete.attributes().iter().zip(twins).enumerate() {
+        let stored = block.field_at(position);
+        let twin = twin.as_ref().filter(|_| !stored.is_null());
+        let means_unset = twin.is_some_and(|twin| {
+            is_unset(twin.field, attribute, stored, block, Zeros::KeepIfConfigurable)
+        });
+        let Value::Object(object) = block else { return };
+        let value = &mut object.values_mut()[position];
+        if means_unset {
+            *value = attribute.unset();
+        } else if let (Some(twin), Some(nested)) = (twin, attribute.nested()) {
+            match &mut *value {
+                Value::List(items) => {
+                    items.iter_mut().for_each(|item| respell(&twin.inner, &nested.block, item));
+                }
+                single => respell(&twin.inner, &nested.block, single),
+            }
         }
-        _ => stored.clone(),
+        // The provider stores a configured `{}` as null until its first refresh. Only an empty
+        // value suits both that configuration and one that leaves the attribute out.
+        if matches!(attribute.ty(), Type::Map(_) | Type::Set(_)) && value.is_null() {
+            *value = attribute.ty().zero();
+        }
     }
+}
+
+/// Whether `stored`, which is in `block`, stands for an unset `attribute`.
+#[inline]
+fn is_unset(
+    field: &Field,
+    attribute: &Attribute,
+    stored: &Value,
+    block: &Value,
+    zeros: Zeros,
+) -> bool {
+    !field.applies(block) || stored.is_zero() && is_unset_zero(field, attribute, stored, zeros)
 }
 
 /// Whether the zero in `stored` becomes an unset `attribute` in the complete shape.

@@ -50,17 +50,16 @@ impl ResourceType {
         for mark in &mut stored.sensitive {
             widen_mark(self.layout(), mark);
         }
-        let upgrader = self.upgrader.get_or_init(|| {
-            Upgrader::new(&self.version_0()).then(self.schema(), |step| self.migrate(step))
-        });
-        upgrader.upgrade(stored)
+        self.upgrader.get_or_init(|| self.upgrader_to(self.schema())).upgrade(stored)
     }
 
-    /// Everything that any provider has stored as version 0.
-    pub(crate) fn version_0(&self) -> Schema {
-        let schema = Schema::new(0, old_block(self.layout(), self.schema()));
+    /// The upgrade from version 0 to `target`, which has this type's attributes and perhaps more.
+    pub(crate) fn upgrader_to(&'static self, target: &Schema) -> Upgrader {
+        // Version 0 is read with everything that any provider has stored as it.
+        let old = Schema::new(0, old_block(self.layout(), target.block(), target));
         // No upgrade can carry these over, so they are pruned as the state is read.
-        with_removals(schema, self.layout(), |rule| matches!(rule, Rule::Withdrawn(..)))
+        let old = with_removals(old, self.layout(), |rule| matches!(rule, Rule::Withdrawn(..)));
+        Upgrader::new(&old).then(target, |step| self.migrate(step))
     }
 
     fn migrate(&self, migration: &mut Migration) -> Result<()> {
@@ -125,11 +124,14 @@ fn old_address(layout: &Layout) -> Option<&'static str> {
     Some(name)
 }
 
-/// The block of `layout` as it was in version 0.
-fn old_block(layout: &Layout, schema: &Schema) -> Block {
+/// `block`, which is in `schema` and has the attributes of `layout`, as it was in version 0.
+fn old_block(layout: &Layout, block: &Block, schema: &Schema) -> Block {
     let mut attributes = Vec::new();
-    for (field, attribute) in layout.fields.iter().zip(layout.block.attributes()) {
-        attributes.push(old_attribute(field, attribute, schema));
+    for attribute in block.attributes() {
+        attributes.push(match layout.position_of_attribute(attribute.name()) {
+            Some(position) => old_attribute(&layout.fields[position], attribute, schema),
+            None => attribute.clone(),
+        });
     }
     for (name, rule) in &layout.former {
         match rule {
@@ -151,10 +153,12 @@ fn old_attribute(field: &Field, attribute: &Attribute, schema: &Schema) -> Attri
         let block = Block::new(names.iter().copied().map(optional_text));
         return Attribute::block(field.name, Nesting::List, block);
     }
-    let Some(inner) = field.layout() else { return attribute.clone() };
-    let block = old_block(inner, schema);
-    // A block that has not changed shares its table of names, which the upgrade need not compare.
-    if block.ty() == inner.block.ty() {
+    let (Some(inner), Some(nested)) = (field.layout(), attribute.nested()) else {
+        return attribute.clone();
+    };
+    let block = old_block(inner, &nested.block, schema);
+    // A block that has not changed stays the same block, which the upgrade need not look into.
+    if block.ty() == nested.block.ty() {
         return attribute.clone();
     }
     attribute.clone().edit_nested(|nested| nested.block = block)

@@ -287,6 +287,10 @@ impl<T> Field<T> {
     }
 
     pub(super) fn tidy(&self, target: &mut T, tidy: Tidy) {
+        // What only the remote system sets has no defaults.
+        if tidy == Tidy::FillDefaults && self.attribute.usage == Usage::Computed {
+            return;
+        }
         if let (Tidy::FillDefaults, Source::Default(value)) = (tidy, &self.attribute.source)
             && self.member.flatten(target).is_null()
         {

@@ -26,6 +26,16 @@ pub struct Migration {
     changes: Vec<Change>,
 }
 
+/// Two attributes as they were before a move.
+type Backup<'p> = [(&'p str, Option<Value>); 2];
+
+/// One value that was moved, with the sensitive paths inside it.
+struct Moved {
+    source: Path,
+    target: Path,
+    marks: BTreeSet<Path>,
+}
+
 impl Migration {
     pub(crate) fn new(Converted { state, changes }: Converted) -> Self {
         let marks = state.sensitive_paths().iter().cloned().collect();
@@ -79,27 +89,15 @@ impl Migration {
         self.check_source(from)?;
         self.check_target(from, to)?;
 
-        // The work is done on a copy, so that a failure at one item leaves the others in place.
-        let mut tree = self.copy_attributes([from, to])?;
-        let mut moved = Vec::new();
-        for Taken { path, items, value } in pattern::take_all(&mut tree, from) {
-            let target = pattern::fill(to, &items);
-            let marks = self.marks_within(&path, &value);
-            let ty = self.next.as_ref().map_or(&Type::Dynamic, Schema::ty);
-            let slot = pattern::make_room(&mut tree, ty, target.steps());
-            let Some(slot) = slot.filter(|slot| is_vacant(slot)) else {
-                let message = format!("cannot move {} here", self.withhold(from));
-                return Err(Error::new(ErrorKind::Conflict, message).at(self.withhold(to)));
-            };
-            *slot = value;
-            moved.push((path, target, marks));
+        // A failure at one item must leave the others in place.
+        let backup = self.copy_attributes([from, to])?;
+        let moved = self.move_all(from, to);
+        if !moved.as_ref().is_ok_and(|moved| !moved.is_empty()) {
+            self.restore(backup);
         }
-
-        if !moved.is_empty() {
-            self.put_back_attributes(tree);
-        }
+        let moved = moved?;
         self.moves.push((from.clone(), to.clone()));
-        for (source, target, marks) in moved {
+        for Moved { source, target, marks } in moved {
             self.record_move(&source, &target, &marks, reason);
         }
         Ok(())
@@ -150,26 +148,43 @@ impl Migration {
         Ok(Converted { state, changes: self.changes })
     }
 
-    /// A tree of just the attributes that `paths` lead into.
-    fn copy_attributes(&self, paths: [&Path; 2]) -> Result<Value> {
-        let mut copies = Vec::new();
-        for path in paths {
-            let Some(Step::Name(name)) = path.steps().first() else {
-                return Err(Error::new(ErrorKind::Type, "a move's paths must start with a name"));
+    fn move_all(&mut self, from: &Path, to: &Path) -> Result<Vec<Moved>> {
+        let mut moved = Vec::new();
+        for Taken { path, items, value } in pattern::take_all(self.state.value_mut(), from) {
+            let target = pattern::fill(to, &items);
+            let marks = self.marks_within(&path, &value);
+            let ty = self.next.as_ref().map_or(&Type::Dynamic, Schema::ty);
+            let slot = pattern::make_room(self.state.value_mut(), ty, target.steps());
+            let Some(slot) = slot.filter(|slot| is_vacant(slot)) else {
+                let message = format!("cannot move {} here", self.withhold(from));
+                return Err(Error::new(ErrorKind::Conflict, message).at(self.withhold(to)));
             };
-            copies.push((name.clone(), self.state.value().field(name).clone()));
+            *slot = value;
+            moved.push(Moved { source: path, target, marks });
         }
-        Ok(Value::map(copies))
+        Ok(moved)
     }
 
-    /// Stores the edited result of [`copy_attributes`](Self::copy_attributes) in the tree.
-    fn put_back_attributes(&mut self, mut copies: Value) {
-        copies.edit_children(|name, copy| {
-            let tree = self.state.value_mut();
-            if let Some(slot) = pattern::make_room(tree, &Type::Dynamic, &[name]) {
-                *slot = copy.take();
+    /// The attributes that `paths` lead into, with `None` for one that the tree lacks.
+    fn copy_attributes<'p>(&self, paths: [&'p Path; 2]) -> Result<Backup<'p>> {
+        let copy = |path: &'p Path| match path.steps().first() {
+            Some(Step::Name(name)) => Ok((name.as_str(), self.state.value().get(name).cloned())),
+            _ => Err(Error::new(ErrorKind::Type, "a move's paths must start with a name")),
+        };
+        Ok([copy(paths[0])?, copy(paths[1])?])
+    }
+
+    fn restore(&mut self, backup: Backup<'_>) {
+        for (name, copy) in backup {
+            // An edit by hand may have left the tree a map.
+            match (self.state.value_mut(), copy) {
+                (Value::Object(tree), Some(value)) => tree.insert(name, value),
+                (Value::Map(tree), Some(value)) => tree.insert(name, value),
+                (Value::Object(tree), None) => drop(tree.remove(name)),
+                (Value::Map(tree), None) => drop(tree.remove(name)),
+                _ => {}
             }
-        });
+        }
     }
 
     /// Refuses a path that the old schema lacks. A misspelt one would match nothing, and the value

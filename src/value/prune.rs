@@ -24,10 +24,7 @@ pub(crate) fn append_below(pruned: &mut Pruned, step: impl Into<Step>, mut below
     if below.is_empty() {
         return;
     }
-    let step = step.into();
-    for (path, _) in &mut below {
-        path.prepend(step.clone());
-    }
+    place(&mut below, step.into());
     pruned.append(&mut below);
 }
 
@@ -36,17 +33,16 @@ fn prune(ty: &Type, value: &mut Value, pruned: &mut Pruned) {
         // A dynamic value brings its own type, so nothing in it is extra.
         (Type::Dynamic, _) => {}
         (_, Value::Dynamic(dynamic)) => {
+            let count_before = pruned.len();
             prune(ty, dynamic.value_mut(), pruned);
-            if !pruned.is_empty() {
+            if pruned.len() > count_before {
                 // The type that it was wrapped with may no longer be true.
                 *value = dynamic.value_mut().take();
             }
         }
         (Type::Object(ty), Value::Object(object)) if ty.names_match(object) => {
             for ((name, ty), child) in ty.names().iter().zip(ty.types()).zip(object.values_mut()) {
-                if !ty.is_primitive() {
-                    prune_child(ty, name.as_str(), child, pruned);
-                }
+                prune_child(ty, name.as_str(), child, pruned);
             }
         }
         (Type::Object(ty), Value::Object(object)) => {
@@ -75,11 +71,23 @@ fn prune(ty: &Type, value: &mut Value, pruned: &mut Pruned) {
     }
 }
 
+#[inline]
 fn prune_child(ty: &Type, step: impl Into<Step>, child: &mut Value, pruned: &mut Pruned) {
     if ty.is_primitive() || child.is_null() {
         return;
     }
-    append_below(pruned, step, ty.prune(child));
+    let first = pruned.len();
+    prune(ty, child, pruned);
+    if pruned.len() > first {
+        place(&mut pruned[first..], step.into());
+    }
+}
+
+/// Puts `step` before each path.
+fn place(pruned: &mut [(Path, Value)], step: Step) {
+    for (path, _) in pruned {
+        path.prepend(step.clone());
+    }
 }
 
 /// Takes the values of the attributes that `ty` lacks, and prunes inside the others.

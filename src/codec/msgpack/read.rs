@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a value into `slot`, which is null.
-    #[inline]
+    #[inline(always)]
     fn fill(&mut self, ty: &Type, slot: &mut Value) -> Result<()> {
         // Most values are null or short strings, so those skip `token`.
         if let [NIL, rest @ ..] = self.rest {
@@ -220,7 +220,7 @@ impl<'a> Reader<'a> {
         Ok(self.value(&Type::Number)?.as_i64().and_then(|length| length.try_into().ok()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn bytes(&mut self) -> Result<&'a [u8]> {
         if let Some(bytes) = self.short_string() {
             return Ok(bytes);

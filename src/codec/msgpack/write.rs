@@ -20,7 +20,7 @@ pub fn encode(state: &State) -> Vec<u8> {
 
 // Writing to a `ByteBuf` cannot fail, which is why results are dropped throughout.
 // The two commonest values are written here, so that this is small enough to inline.
-#[inline]
+#[inline(always)]
 fn write(out: &mut ByteBuf, value: &Value) {
     match value {
         Value::Null => out.as_mut_vec().push(Marker::Null.to_u8()),

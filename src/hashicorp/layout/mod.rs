@@ -3,6 +3,7 @@
 mod field;
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 pub(super) use self::field::{Field, Form, find_rule, has_rule};
 use super::exceptions::{Condition, RULES, Rule};
@@ -38,14 +39,18 @@ pub(crate) struct Layout {
 impl Layout {
     /// The layout of a whole type. `mode` is `resource` or `data`.
     pub(super) fn root(mode: &str, block: &'static str, namespaced: bool) -> Self {
-        let mut by_owner = RulesByOwner::new();
-        for (key, rule) in RULES {
-            let (owner, path) = key.split_once('.').expect("a rule names an owner and a path");
-            by_owner.entry(owner).or_default().push((path, *rule));
-        }
+        static BY_OWNER: LazyLock<RulesByOwner> = LazyLock::new(|| {
+            let mut by_owner = RulesByOwner::new();
+            for (key, rule) in RULES {
+                let (owner, path) = key.split_once('.').expect("a rule names an owner and a path");
+                by_owner.entry(owner).or_default().push((path, *rule));
+            }
+            by_owner
+        });
+        let by_owner = &*BY_OWNER;
         let owners = [mode, &format!("{mode}:{}", table::api_type(block))];
         let rules = owners.iter().filter_map(|owner| by_owner.get(*owner)).flatten().copied();
-        let mut root = Self::new(block, rules.collect(), &by_owner);
+        let mut root = Self::new(block, rules.collect(), by_owner);
 
         // The id spells out the name, so it is sensitive whenever that is.
         let id_parts: &[&str] =

@@ -1,5 +1,7 @@
 //! Upgrading a stored Service, and taking one over from another resource type.
 
+use std::sync::LazyLock;
+
 use super::{Shape, to_configured_hashicorp};
 use crate::hashicorp::{Bridge, Zeros, manifest};
 use crate::path::path;
@@ -7,7 +9,7 @@ use crate::resource::from_manifest;
 use crate::service::table::{DEFAULT_AFFINITY_SECONDS, LEGACY_TYPE_NAME};
 use crate::service::{ServiceKind, TYPE_NAME};
 use crate::upgrade::{Migration, Stored, Upgrader};
-use crate::{Converted, Error, ErrorKind, Result, Type};
+use crate::{Converted, Error, ErrorKind, Result};
 
 impl Shape {
     /// A Service's stored attributes, of this shape's mode and of any earlier version, in this
@@ -38,19 +40,20 @@ impl Shape {
         }
         // Every earlier version is HashiCorp's.
         let theirs = self.hashicorp_type();
-        let Converted { state, changes } = theirs.upgrade(stored)?;
         if self == Self::CompleteData {
+            let Converted { state, changes } = theirs.upgrade(stored)?;
             let state = Bridge::new(theirs, self.schema()).widen(&state, Zeros::Unset);
             return Ok(Converted { state, changes });
         }
-        let mut state = self.bridge().widen(&state, Zeros::KeepIfConfigurable);
-        // The provider stores a configured `{}` as null until its first refresh. Only an empty
-        // value suits both that configuration and one that leaves the attribute out.
-        state.for_each_mut(|attribute, value| {
-            if value.is_null() && matches!(attribute.ty(), Type::Map(_) | Type::Set(_)) {
-                *value = attribute.ty().zero();
-            }
+        static FROM_VERSION_0: LazyLock<Upgrader> = LazyLock::new(|| {
+            Shape::Hashicorp.hashicorp_type().upgrader_to(Shape::Complete.schema())
         });
+        let Converted { mut state, changes } = match stored.version() {
+            0 => FROM_VERSION_0.upgrade(stored)?,
+            // The complete shape has every attribute of HashiCorp's current one.
+            _ => stored.read(self.schema())?,
+        };
+        self.bridge().respell_for_planning(&mut state);
         without_default_affinity(Converted { state, changes })
     }
 }
