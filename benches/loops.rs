@@ -4,7 +4,7 @@
 mod support;
 
 use k8s_tfstate::codec::{hcl, json};
-use k8s_tfstate::plan::{Plan, check_plan, check_result, diff};
+use k8s_tfstate::plan::{Plan, check_result, diff};
 use k8s_tfstate::schema::{Attribute, Block, Mode, Nesting, Usage};
 use k8s_tfstate::statefile::{Address, InstanceKey, StateFile};
 use k8s_tfstate::upgrade::Upgrader;
@@ -131,7 +131,6 @@ fn sets(size: usize) -> Rows {
     vec![
         ("Plan::new, of an unchanged set", operation(plan)),
         ("Plan::declared, of the same", operation(|| Plan::declared(prior, config, &[]).unwrap())),
-        ("check_plan, of the same", operation(|| check_plan(prior, config, prior))),
         ("check_result, of a set with unknowns", operation(|| check_result(planned, prior))),
     ]
 }
