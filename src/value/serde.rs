@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Map, Number, Text, Type, Value};
 
+/// With its `arbitrary_precision` feature on, serde_json presents a float as a map from this key
+/// to the digits.
+pub(crate) const JSON_NUMBER: &str = "$serde_json::private::Number";
+
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if let Some(int) = self.as_i64() {
@@ -116,9 +120,8 @@ impl<'de> Visitor<'de> for Untyped {
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Value, A::Error> {
         let entries = read_entries(map, self)?;
-        // With `arbitrary_precision` on, this is how serde_json presents a float.
         if let [(key, Value::String(digits))] = &entries[..]
-            && key.as_str() == "$serde_json::private::Number"
+            && key.as_str() == JSON_NUMBER
         {
             return self.visit_f64(digits.parse().map_err(de::Error::custom)?);
         }

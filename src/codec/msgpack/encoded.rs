@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use super::read::{Reader, Token};
 use crate::error::MAX_DEPTH;
+use crate::value::serde::JSON_NUMBER;
 use crate::{Error, Result, Schema, State};
 
 /// rmp-serde's name for a newtype that stands for an extension, which is how an unknown is sent.
@@ -222,14 +223,18 @@ impl<'de> Visitor<'de> for Recorder<'_> {
         })
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        self.collection(Marker::Map32, |entries| {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
+        let start = self.out.as_slice().len();
+        self.reborrow().collection(Marker::Map32, |entries| {
             if map.next_key_seed(entries.reborrow())?.is_none() {
                 return Ok(false);
             }
             map.next_value_seed(entries.reborrow())?;
             Ok(true)
-        })
+        })?;
+        let Some(float) = float_in_map(&self.out.as_slice()[start..]) else { return Ok(()) };
+        self.out.as_mut_vec().truncate(start);
+        self.visit_f64(float)
     }
 
     /// rmp-serde shows an extension as a newtype around a list of its code and its body.
@@ -246,4 +251,15 @@ impl<'de> Visitor<'de> for Recorder<'_> {
         }
         Err(de::Error::custom("expected a MessagePack extension"))
     }
+}
+
+/// The float that a recorded map stands for, if it is serde_json's form of one.
+fn float_in_map(recorded: &[u8]) -> Option<f64> {
+    let mut reader = Reader::new(recorded);
+    let [Ok(Token::Map(1)), Ok(Token::Bytes(key)), Ok(Token::Bytes(digits))] =
+        [reader.token(), reader.token(), reader.token()]
+    else {
+        return None;
+    };
+    str::from_utf8(digits).ok().filter(|_| key == JSON_NUMBER.as_bytes())?.parse().ok()
 }

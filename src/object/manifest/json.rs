@@ -6,6 +6,7 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Seq
 use serde_json::value::RawValue;
 
 use super::documents::{Document, Remark, to_map, until_error};
+use crate::value::serde::JSON_NUMBER;
 use crate::value::{Number, Text};
 use crate::{Error, Result, Value};
 
@@ -126,8 +127,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
         let mut entries = Vec::new();
         while let Some(key) = map.next_key::<Text>()? {
-            // With `arbitrary_precision` on, this is how serde_json presents a fraction.
-            if key.as_str() == "$serde_json::private::Number" {
+            if key.as_str() == JSON_NUMBER {
                 return self
                     .visit_f64(map.next_value::<String>()?.parse().map_err(de::Error::custom)?);
             }

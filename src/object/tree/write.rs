@@ -5,13 +5,11 @@ use std::fmt::Display;
 use serde::ser::{self, Impossible, Serialize};
 
 use super::Failure;
+use crate::value::serde::JSON_NUMBER;
 use crate::value::{Number, Text};
 use crate::{ErrorKind, Value};
 
 type Result<T = Value> = std::result::Result<T, Failure>;
-
-/// With `arbitrary_precision` on, serde_json writes a number as a struct with this one field.
-const JSON_NUMBER: &str = "$serde_json::private::Number";
 
 impl ser::Error for Failure {
     fn custom<T: Display>(message: T) -> Self {
