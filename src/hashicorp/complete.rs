@@ -29,23 +29,23 @@ pub(crate) enum Zeros {
 pub(crate) struct Bridge {
     theirs: &'static ResourceType,
     complete: Schema,
-    twins: Twins,
+    links: Links,
 }
 
 /// For each attribute of a complete block, the provider's field of that name.
-type Twins = Vec<Option<Twin>>;
+type Links = Vec<Option<Link>>;
 
-struct Twin {
+struct Link {
     field: &'static Field,
     /// Where the field is in the provider's block.
     position: usize,
     /// Those of the nested block, if both have one.
-    inner: Twins,
+    inner: Links,
 }
 
 impl Bridge {
     pub(crate) fn new(theirs: &'static ResourceType, complete: &Schema) -> Self {
-        Self { theirs, complete: complete.clone(), twins: twins(theirs.layout(), complete.block()) }
+        Self { theirs, complete: complete.clone(), links: links(theirs.layout(), complete.block()) }
     }
 
     /// `complete` as the provider stores it. The changes name each value that does not come back
@@ -58,7 +58,7 @@ impl Bridge {
     ) -> Converted {
         let mut walk = Narrowing { hidden_keys, target, changes: Vec::new() };
         let (layout, block) = (self.theirs.layout(), self.complete.block());
-        let tree = walk.block(&self.twins, layout, block, complete.value());
+        let tree = walk.block(&self.links, layout, block, complete.value());
         let mut changes = walk.changes;
         complete.withhold_changes(&mut changes);
         let state = State::trusted(self.theirs.schema(), tree);
@@ -67,65 +67,65 @@ impl Bridge {
 
     /// The provider's `state` under the complete schema.
     pub(crate) fn widen(&self, state: &State, zeros: Zeros) -> State {
-        let tree = widen_block(&self.twins, self.complete.block(), state.value(), zeros);
+        let tree = widen_block(&self.links, self.complete.block(), state.value(), zeros);
         State::trusted(&self.complete, tree).with_marks(state.sensitive_paths())
     }
 
     /// Respells the provider's attributes, which were read with the complete schema, so that the
     /// configuration that they came from plans no change.
     pub(crate) fn respell_for_planning(&self, state: &mut State) {
-        respell(&self.twins, self.complete.block(), state.value_mut());
+        respell(&self.links, self.complete.block(), state.value_mut());
     }
 }
 
-fn twins(layout: &'static Layout, complete: &Block) -> Twins {
-    let twin = |attribute: &Attribute| {
-        let position = layout.fields.iter().position(|field| field.name == attribute.name())?;
+fn links(layout: &'static Layout, complete: &Block) -> Links {
+    let link = |attribute: &Attribute| {
+        let position = layout.position_of_attribute(attribute.name())?;
         let field = &layout.fields[position];
         let inner = match (field.layout(), attribute.nested()) {
-            (Some(layout), Some(nested)) => twins(layout, &nested.block),
-            _ => Twins::new(),
+            (Some(layout), Some(nested)) => links(layout, &nested.block),
+            _ => Links::new(),
         };
-        Some(Twin { field, position, inner })
+        Some(Link { field, position, inner })
     };
-    complete.attributes().iter().map(twin).collect()
+    complete.attributes().iter().map(link).collect()
 }
 
-fn widen_block(twins: &Twins, complete: &Block, block: &Value, zeros: Zeros) -> Value {
+fn widen_block(links: &Links, complete: &Block, block: &Value, zeros: Zeros) -> Value {
     let Value::Object(object) = block else { return block.clone() };
-    let widen = |(attribute, twin): (&Attribute, &Option<Twin>)| {
-        let Some(twin) = twin else { return attribute.unset() };
-        let stored = &object.values()[twin.position];
-        if is_unset(twin.field, attribute, stored, block, zeros) {
+    let widen = |(attribute, link): (&Attribute, &Option<Link>)| {
+        let Some(link) = link else { return attribute.unset() };
+        let stored = &object.values()[link.position];
+        if is_unset(link.field, attribute, stored, block, zeros) {
             return attribute.unset();
         }
-        match (twin.field.layout(), attribute.nested()) {
+        match (link.field.layout(), attribute.nested()) {
             (Some(_), Some(nested)) => {
-                each_block(stored, |_, block| widen_block(&twin.inner, &nested.block, block, zeros))
+                each_block(stored, |_, block| widen_block(&link.inner, &nested.block, block, zeros))
             }
             _ => stored.clone(),
         }
     };
-    complete.object_type().instantiate(complete.attributes().iter().zip(twins).map(widen).collect())
+    complete.object_type().instantiate(complete.attributes().iter().zip(links).map(widen).collect())
 }
 
-fn respell(twins: &Twins, complete: &Block, block: &mut Value) {
-    for (position, (attribute, twin)) in complete.attributes().iter().zip(twins).enumerate() {
+fn respell(links: &Links, complete: &Block, block: &mut Value) {
+    for (position, (attribute, link)) in complete.attributes().iter().zip(links).enumerate() {
         let stored = block.field_at(position);
-        let twin = twin.as_ref().filter(|_| !stored.is_null());
-        let means_unset = twin.is_some_and(|twin| {
-            is_unset(twin.field, attribute, stored, block, Zeros::KeepIfConfigurable)
+        let link = link.as_ref().filter(|_| !stored.is_null());
+        let means_unset = link.is_some_and(|link| {
+            is_unset(link.field, attribute, stored, block, Zeros::KeepIfConfigurable)
         });
         let Value::Object(object) = block else { return };
         let value = &mut object.values_mut()[position];
         if means_unset {
             *value = attribute.unset();
-        } else if let (Some(twin), Some(nested)) = (twin, attribute.nested()) {
+        } else if let (Some(link), Some(nested)) = (link, attribute.nested()) {
             match &mut *value {
                 Value::List(items) => {
-                    items.iter_mut().for_each(|item| respell(&twin.inner, &nested.block, item));
+                    items.iter_mut().for_each(|item| respell(&link.inner, &nested.block, item));
                 }
-                single => respell(&twin.inner, &nested.block, single),
+                single => respell(&link.inner, &nested.block, single),
             }
         }
         // The provider stores a configured `{}` as null until its first refresh. Only an empty
@@ -189,20 +189,20 @@ struct Narrowing<'a> {
 }
 
 impl Narrowing<'_> {
-    fn block(&mut self, twins: &Twins, layout: &Layout, complete: &Block, block: &Value) -> Value {
+    fn block(&mut self, links: &Links, layout: &Layout, complete: &Block, block: &Value) -> Value {
         let Value::Object(object) = block else { return block.clone() };
         let mut values = Vec::with_capacity(layout.fields.len());
-        for ((attribute, twin), value) in
-            complete.attributes().iter().zip(twins).zip(object.values())
+        for ((attribute, link), value) in
+            complete.attributes().iter().zip(links).zip(object.values())
         {
             // A setting such as `timeouts` is stored as it was configured, null included.
             if attribute.is_unset(value) && attribute.api_name.is_some() {
                 continue;
             }
             let first = self.changes.len();
-            if let Some(twin) = twin.as_ref().filter(|twin| twin.field.applies(block)) {
-                values.extend_from_slice(&layout.unset[values.len()..twin.position]);
-                values.push(self.field(twin, attribute, value));
+            if let Some(link) = link.as_ref().filter(|link| link.field.applies(block)) {
+                values.extend_from_slice(&layout.unset[values.len()..link.position]);
+                values.push(self.field(link, attribute, value));
             } else if !value.is_null() {
                 self.report_not_held(Path::root());
             }
@@ -212,12 +212,12 @@ impl Narrowing<'_> {
         layout.block.object_type().instantiate(values)
     }
 
-    fn field(&mut self, twin: &Twin, attribute: &Attribute, value: &Value) -> Value {
-        let field = twin.field;
+    fn field(&mut self, link: &Link, attribute: &Attribute, value: &Value) -> Value {
+        let field = link.field;
         if let (Some(inner), Some(nested)) = (field.layout(), attribute.nested()) {
             return each_block(value, |index, block| {
                 let first = self.changes.len();
-                let narrowed = self.block(&twin.inner, inner, &nested.block, block);
+                let narrowed = self.block(&link.inner, inner, &nested.block, block);
                 if let Some(index) = index {
                     Change::place(&mut self.changes[first..], index);
                 }

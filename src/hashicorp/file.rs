@@ -105,8 +105,6 @@ fn upgrade(of: &'static ResourceType, instance: &mut Instance<'_>) -> Result<Vec
         }
     }
 
-    drop(original);
-
     // What a newer provider wrote keeps its bytes. Any other current instance is stored again,
     // which mends a block that was saved as a bare object and otherwise changes nothing.
     let is_from_newer_provider = has_newer_attributes && changes.is_empty();

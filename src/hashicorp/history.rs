@@ -157,7 +157,7 @@ fn old_attribute(field: &Field, attribute: &Attribute, schema: &Schema) -> Attri
         return attribute.clone();
     };
     let block = old_block(inner, &nested.block, schema);
-    // A block that has not changed stays the same block, which the upgrade need not look into.
+    // A block that has not changed shares its table of names, which is then quick to compare.
     if block.ty() == nested.block.ty() {
         return attribute.clone();
     }

@@ -45,10 +45,15 @@ impl<T> Mapping<T> {
         {
             return Ok(Partial { known, unknown });
         }
+        Ok(Partial { known: self.expand_with_stand_ins(state)?, unknown })
+    }
+
+    /// Expands `state` with a stand-in for each value that is unknown or still to come.
+    pub(crate) fn expand_with_stand_ins(&self, state: &State) -> Result<T> {
         // Only the mapping's own schema has the stand-ins.
         let mut known = state.widened_to(self.schema())?;
         known.for_each_mut(stand_in);
-        Ok(Partial { known: self.expand(&known)?, unknown })
+        self.expand(&known)
     }
 }
 

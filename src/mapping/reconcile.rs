@@ -5,7 +5,7 @@
 //! the live object is flattened, and [`Merge`] puts back each earlier value that means the same.
 
 use super::{Mapping, Tidy};
-use crate::plan::declared::pairing::pair_indexes;
+use crate::plan::declared::pairing::{is_remote_or_allocated, pair_indexes};
 use crate::schema::{Attribute, Block, Nested, Nesting, Source, Usage};
 use crate::{Result, State, Value};
 
@@ -230,7 +230,7 @@ impl Merge {
         // The remote system may fill in what is left out, and then its own part of that too.
         let is_left_out =
             attribute.usage == Usage::Optional && *before.spelling == attribute.unset();
-        if is_left_out && attribute.is_implied(live, is_remotes_choice) {
+        if is_left_out && attribute.is_implied(live, is_remote_or_allocated) {
             return true;
         }
         // Any other value in the place of a null is news, even if it is the default.
@@ -257,10 +257,6 @@ fn asked_for_the_rest(attribute: &Attribute, planned: &Value, live: &Value) -> b
 fn holds_as_many(left: &Value, right: &Value) -> bool {
     let exists = |value: &Value| !value.is_null() && !value.is_unknown();
     exists(left) && exists(right) && left.children().count() == right.children().count()
-}
-
-fn is_remotes_choice(attribute: &Attribute) -> bool {
-    attribute.usage == Usage::Computed || attribute.source == Source::Allocated
 }
 
 /// A null entry stands for none, so the remote system never hears of it.

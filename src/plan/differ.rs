@@ -82,11 +82,7 @@ impl Differ {
     }
 
     fn entries(&mut self, old: &Value, new: &Value, place: Place<'_>) {
-        let by_name = |left: &(&str, &Value), right: &(&str, &Value)| left.0.cmp(right.0);
-        for (old_entry, new_entry) in merge(old.entries(), new.entries(), by_name) {
-            let Some((name, _)) = old_entry.or(new_entry) else { continue };
-            let before = old_entry.map(|(_, value)| value);
-            let after = new_entry.map(|(_, value)| value);
+        for (name, before, after) in side_by_side(old, new) {
             if before != after {
                 self.enter([name.into(), name.into()], before, after, place);
             }
@@ -155,6 +151,18 @@ fn old_indexes(old: &[Value], new: &[Value], place: Place<'_>) -> Vec<Option<usi
     let mut pairs = vec![None; new.len()];
     pair_by_identity(identity, old, new, &mut pairs);
     pairs
+}
+
+/// Each key of either object or map in order, with the value that each of the two has for it.
+pub(crate) fn side_by_side<'v>(
+    old: &'v Value,
+    new: &'v Value,
+) -> impl Iterator<Item = (&'v str, Option<&'v Value>, Option<&'v Value>)> {
+    let by_name = |left: &(&str, &Value), right: &(&str, &Value)| left.0.cmp(right.0);
+    merge(old.entries(), new.entries(), by_name).filter_map(|(old, new)| {
+        let (name, _) = old.or(new)?;
+        Some((name, old.map(|(_, value)| value), new.map(|(_, value)| value)))
+    })
 }
 
 /// Walks two sorted sequences together, pairing their equal items.

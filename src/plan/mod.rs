@@ -12,6 +12,7 @@ mod render;
 pub use self::check::{Violation, check_final_plan, check_plan, check_result};
 pub(crate) use self::diff::diff_in_the_clear;
 pub use self::diff::{Diff, Difference, diff};
+pub(crate) use self::differ::side_by_side;
 pub(crate) use self::pair::pair_by;
 use crate::{Error, ErrorKind, Path, Result, State, ToPath};
 

@@ -5,6 +5,7 @@ use serde_json::{Map, Value as Json};
 use super::{Forecast, Kind, fill_defaults};
 use crate::codec::configurable::configurable;
 use crate::object::tree::to_tree;
+use crate::plan::side_by_side;
 use crate::schema::Place;
 use crate::{Result, State, Type, Value};
 
@@ -24,10 +25,8 @@ pub fn request<K: Kind>(planned: &State) -> Result<K::Object> {
 /// What `state` knows of its object, with the defaults.
 pub(super) fn expand_with_defaults<K: Kind>(state: &State) -> Result<K::Object> {
     // Most states are wholly known, and those need no search for what is not.
-    let mut object = match K::mapping().expand(state) {
-        Ok(object) => object,
-        Err(_) => K::mapping().expand_partial(state)?.known,
-    };
+    let mapping = K::mapping();
+    let mut object = mapping.expand(state).or_else(|_| mapping.expand_with_stand_ins(state))?;
     fill_defaults::<K>(&mut object);
     Ok(object)
 }
@@ -52,7 +51,11 @@ pub fn patch<K: Kind>(prior: &State, planned: &State) -> Result<Json> {
 /// The patch between two API objects, which stand at `place` in the state's schema.
 fn changes(place: Place<'_>, old: &Value, new: &Value) -> Result<Map<String, Json>> {
     let mut patch = Map::new();
-    for (name, old, new) in side_by_side(old, new).filter(|(_, old, new)| old != new) {
+    for (name, old, new) in side_by_side(old, new) {
+        let [old, new] = [old, new].map(|value| value.unwrap_or(&Value::Null));
+        if old == new {
+            continue;
+        }
         let place = field_at(place, name);
         // A map that is shared with others is emptied key by key.
         let is_shared = place.attribute.is_some_and(|attribute| attribute.shared_keys);
@@ -64,20 +67,6 @@ fn changes(place: Place<'_>, old: &Value, new: &Value) -> Result<Map<String, Jso
         patch.insert(name.to_owned(), change);
     }
     Ok(patch)
-}
-
-/// Each key of either object in order, with its two values. An absent one is null.
-fn side_by_side<'v>(
-    old: &'v Value,
-    new: &'v Value,
-) -> impl Iterator<Item = (&'v str, &'v Value, &'v Value)> {
-    let mut sides = [old, new].map(|side| side.entries().peekable());
-    std::iter::from_fn(move || {
-        let name = sides.iter_mut().filter_map(|side| Some(side.peek()?.0)).min()?;
-        let [old, new] = sides.each_mut().map(|side| side.next_if(|(key, _)| *key == name));
-        let [old, new] = [old, new].map(|entry| entry.map_or(&Value::Null, |(_, value)| value));
-        Some((name, old, new))
-    })
 }
 
 /// Where the API field `name` of the object at `place` is in the schema.

@@ -206,7 +206,7 @@ impl fmt::Debug for Map {
 pub(super) fn sorted_by_key<T>(entries: impl IntoIterator<Item = (Text, T)>) -> Vec<(Text, T)> {
     let mut entries = Vec::from_iter(entries);
     if !entries.is_sorted_by(|left, right| left.0 < right.0) {
-        // The sort is stable and `dedup_by` keeps the first, which after reversing is the last.
+        // The sort is stable and `dedup_by` keeps the first, so each repeat is swapped into its place.
         entries.sort_by(|left, right| left.0.cmp(&right.0));
         entries.dedup_by(|later, kept| {
             let is_repeat = later.0 == kept.0;

@@ -140,9 +140,13 @@ impl Value {
     /// Equality as Terraform sees it in a plan: it puts all text in Unicode's composed form, and
     /// ignores what is known about unknowns.
     pub(crate) fn equivalent(&self, other: &Self) -> bool {
+        if self == other {
+            return true;
+        }
+        // Composing and unrefining would change neither of these.
         let is_settled = |value: &Self| value.is_wholly_known() && value.is_ascii();
-        if self == other || is_settled(self) && is_settled(other) {
-            return self == other;
+        if is_settled(self) && is_settled(other) {
+            return false;
         }
         self.composed().unrefined() == other.composed().unrefined()
     }

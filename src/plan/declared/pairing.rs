@@ -64,7 +64,7 @@ fn is_remote(attribute: &Attribute) -> bool {
 }
 
 /// Whether a configuration cannot set the attribute, or may leave it to the remote system.
-fn is_remote_or_allocated(attribute: &Attribute) -> bool {
+pub(crate) fn is_remote_or_allocated(attribute: &Attribute) -> bool {
     is_remote(attribute) || attribute.source == Source::Allocated
 }
 

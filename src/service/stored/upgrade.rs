@@ -39,10 +39,12 @@ impl Shape {
             return Upgrader::new(self.schema()).upgrade(stored);
         }
         // Every earlier version is HashiCorp's.
-        let theirs = self.hashicorp_type();
         if self == Self::CompleteData {
-            let Converted { state, changes } = theirs.upgrade(stored)?;
-            let state = Bridge::new(theirs, self.schema()).widen(&state, Zeros::Unset);
+            static BRIDGE: LazyLock<Bridge> = LazyLock::new(|| {
+                Bridge::new(Shape::CompleteData.hashicorp_type(), Shape::CompleteData.schema())
+            });
+            let Converted { state, changes } = self.hashicorp_type().upgrade(stored)?;
+            let state = BRIDGE.widen(&state, Zeros::Unset);
             return Ok(Converted { state, changes });
         }
         static FROM_VERSION_0: LazyLock<Upgrader> = LazyLock::new(|| {
